@@ -1,0 +1,1 @@
+"""What the user asked for: one schema for TOML, flags and Python."""
