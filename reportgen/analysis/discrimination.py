@@ -1,0 +1,69 @@
+"""How well a ranking separates two classes: AUC with DeLong's variance, KS and average precision."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analysis.arrays import chunks, first_best, ratio
+from reportgen.analysis.curve import Curve
+from reportgen.analysis.sample import Sample, product
+from reportgen.dataset import Array
+
+
+@dataclass(frozen=True)
+class Separation:
+    auc: float
+    ks: float
+    average_precision: float
+    ranked_placements: Array
+
+
+def separation(curve: Curve) -> Separation:
+    """For a sample that holds both classes."""
+    (start, end), (others, events) = curve.event_steps, curve.sample.total[:, 0]
+    before, after = curve.tally(start)[:, 0], curve.tally(end)[:, 0]
+    share = (after[1] - before[1]) / events
+    outranked = 1 - (before[0] + after[0]) / (2 * others)  # the share of non-events under each run of events
+    auc = float(np.clip((share * outranked).sum(), 0, 1))
+
+    # DeLong, DeLong and Clarke-Pearson (1988): a row's placement is the share of the other class that it outranks.
+    evidence = curve.sample.evidence
+    unit = ratio(curve.sample.scale * np.sqrt(ratio(evidence, evidence - 1, 0).clip(0)), [others, events])
+    levels, edges = np.empty(2 * len(start) + 1, np.float32), np.empty(2 * len(start) + 2, np.intp)
+    levels[0], levels[2::2] = -auc * unit[0], (after[1] / events - auc) * unit[0]
+    levels[1::2] = ((before[1] + after[1]) / (2 * events) - auc) * unit[0]
+    edges[0], edges[1:-1:2], edges[2:-1:2], edges[-1] = 0, start, end, curve.size
+    placements = np.repeat(levels, np.diff(edges))
+    placements[curve.second] = np.repeat((outranked - auc) * unit[1], curve.seconds[end] - curve.seconds[start])
+    precision = float((share * after[1] / after.sum(0)).sum())
+    return Separation(auc, max(float(_youden(curve, after).max()), 0), precision, placements)
+
+
+def _youden(curve: Curve, acted: Array) -> Array:
+    """Sensitivity + specificity − 1, from the cases of each class acted on."""
+    others, events = curve.sample.total[:, 0]
+    return np.asarray(acted[1] / events - acted[0] / others)
+
+
+def ks_position(curve: Curve) -> int:
+    end = curve.event_steps[1]
+    return int(end[first_best(_youden(curve, curve.tally(end)[:, 0]), 0.1)])
+
+
+def by_row(curve: Curve, ranked_placements: Array) -> Array:
+    """Placements in row order, scaled so that their squares add up to the AUC's variance."""
+    placements = np.empty_like(ranked_placements)
+    for part in chunks(curve.size):
+        placements.put(curve.order[part], ranked_placements[part])
+    spread = _spread(curve.sample)
+    return placements if spread is None else np.multiply(placements, spread, out=placements, casting="same_kind")
+
+
+def _spread(sample: Sample) -> Array | None:
+    return product(None if sample.rows.count is None else np.sqrt(sample.rows.count), sample.rows.weight)
+
+
+def standard_error(placements: Array, minus: Array | None = None) -> float:
+    """Of one AUC, or of its difference from another on the same rows."""
+    parts = (placements[part] - (0 if minus is None else minus[part]) for part in chunks(len(placements)))
+    return float(np.sqrt(sum(np.square(part, dtype=float).sum() for part in parts)))
