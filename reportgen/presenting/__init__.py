@@ -1,0 +1,1 @@
+"""From the result to words, charts and documents. `render.py` is the way in."""

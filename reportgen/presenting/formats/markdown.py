@@ -1,0 +1,47 @@
+"""The verdict for a pull-request comment or a job summary."""
+
+import re
+
+from reportgen.errors import plain
+from reportgen.presenting.blocks import PageOne, Table
+from reportgen.presenting.sections.certainty import changes, checks
+from reportgen.presenting.sections.models import side_by_side
+from reportgen.presenting.words import Words
+
+MAX_ROWS, MAX_NOTES = 25, 12
+
+
+def text(value: str) -> str:
+    """The user's words stay words: no markup, mathematics, mention or link."""
+    value = re.sub(r"[\\`*\[\]<>|$~&#!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", plain(" ".join(value.split())))
+    value = re.sub(r"^([-+=])|^(\d+)([.)])(?= |$)", lambda found: f"{found[2] or ''}\\{found[1] or found[3]}", value)
+    return re.sub(r"@|:(?=//|\w+:)|www(?=\.)", "\\g<0>\u2060", value)
+
+
+def markdown(words: Words, page: PageOne) -> str:
+    result = words.result
+    parts = [
+        f"## {text(words.title)}",
+        f"**{text(page.headline)}**",
+        text(" ".join((page.lead, page.range, page.follow))),
+    ]
+    parts.append(" · ".join(f"**{text(each.value)}** {text(each.label)}" for each in page.figures))
+    parts += map(text, filter(None, [page.commentary]))
+    parts += (_table(table) for table in (checks(words), side_by_side(words), changes(words)) if table)
+    notes = [f"**{each.value}:** {text(each.label)}" for each in page.facts] + [
+        text(note.text) for note in result.notes[:MAX_NOTES]
+    ]
+    parts.append("\n".join(f"- {note}" for note in notes))
+    inputs = ", ".join(f"{text(each.name)} `{each.sha256}`" for each in result.provenance.inputs[:MAX_NOTES])
+    parts.append(
+        f"{text(page.dateline)} · reportgen {result.provenance.version} · SHA-256 of {inputs} · settings in report.json"
+    )
+    return "\n\n".join(parts) + "\n"
+
+
+def _table(table: Table) -> str:
+    rule = [":--" if place < table.left else "--:" for place in range(len(table.header))]
+    rows = [list(map(text, table.header)), rule, *(list(map(text, row)) for row in table.rows[:MAX_ROWS])]
+    more = f"The first {MAX_ROWS} of {len(table.rows)} rows. " * (len(table.rows) > MAX_ROWS)
+    lines = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return f"### {text(table.title)}\n\n{lines}\n\n{more}{text(table.footnote)}".rstrip()

@@ -1,0 +1,116 @@
+"""The verdict in two or three sentences. Page one, the Markdown and the terminal all say these."""
+
+from dataclasses import dataclass
+
+from reportgen.presenting.figures import decimals_for
+from reportgen.presenting.words import Words, sentence
+from reportgen.result import Range
+
+
+@dataclass(frozen=True)
+class Headline:
+    headline: str
+    lead: str
+    range: str = ""
+    follow: str = ""
+
+    @property
+    def paragraph(self) -> str:
+        return " ".join(filter(None, (self.lead, self.range, self.follow)))
+
+
+def uses_model(words: Words) -> bool:
+    return words.verdict.keep_champion or words.verdict.outcome != "naive"
+
+
+def headline(words: Words) -> Headline:
+    verdict = words.verdict
+    if not uses_model(words):
+        return _naive(words)
+    if verdict.keep_champion:
+        return _keep(words)
+    if verdict.versus_champion and words.champion:
+        ours, theirs = (words.result.models[name].expected_profit for name in (verdict.model, words.champion))
+        return Headline(
+            f"Replace {words.champion}: {words.rule(verdict.model)}.",
+            f"That earns {_against(words, ours, theirs)} {words.champion} does today.",
+            _range(words, verdict.versus_champion),
+            _over_naive(words, verdict.model),
+        )
+    gain = f"{_against(words, words.result.best.expected_profit, _naive_profit(words))} {words.naive(verdict.naive)}"
+    if verdict.outcome == "model":
+        return Headline(f"{sentence(words.rule(verdict.model))}.", f"That earns {gain}.", _range(words, verdict))
+    better = "the model" if verdict.gain > 0 else words.naive(verdict.naive)
+    return Headline(
+        f"Too close to call: {verdict.model} may not beat {words.naive(verdict.naive)}.",
+        f"{sentence(words.rule(verdict.model, ing=True))} earns {gain}, but that could be luck.",
+        _range(words, verdict),
+        f"{_settle(words)} Until then, {better} is the better bet.",
+    )
+
+
+def _naive_profit(words: Words) -> float:
+    return words.result.naive[words.verdict.naive].profit
+
+
+def _against(words: Words, ours: float, theirs: float) -> str:
+    if round(ours - theirs, words.figures.digits) == 0:
+        return "the same as"
+    return f"about {words.lead(ours, theirs)} {'more' if ours > theirs else 'less'} than"
+
+
+def _range(words: Words, found: Range) -> str:
+    return f"We are {words.confidence} sure that the gain lies between {words.about(found.low)} and {words.about(found.high)}."
+
+
+def _settle(words: Words) -> str:
+    rows = words.verdict.rows_to_settle
+    if rows is None:
+        return "The gap is too small for more rows to settle."
+    return f"About {words.figures.number(rows, min(decimals_for(rows, 2), 0))} more rows with known outcomes would settle it."
+
+
+def _over_naive(words: Words, name: str) -> str:
+    model = words.result.models[name]
+    gain = _against(words, model.expected_profit, _naive_profit(words))
+    luck = ", which could be luck" if model.versus_naive.low <= 0 < model.versus_naive.high else ""
+    return f"It earns {gain} {words.naive(words.verdict.naive)}{luck}."
+
+
+def _keep(words: Words) -> Headline:
+    verdict, champion, models = words.verdict, words.advised, words.result.models
+    if verdict.model == champion or verdict.versus_champion is None:
+        alone = len(models) == 1
+        return Headline(
+            f"Keep {champion}: {words.rule(champion).replace(f' by {champion}', '') if alone else 'no challenger earns more'}.",
+            _over_naive(words, champion),
+            _range(words, verdict),
+        )
+    gain = _against(words, models[verdict.model].expected_profit, models[champion].expected_profit)
+    open_ = verdict.versus_champion.high > 0
+    return Headline(
+        f"Keep {champion}: no challenger clearly beats it.",
+        f"The best challenger, {verdict.model}, earns {gain} {champion}{', and that could be luck' if open_ else ''}.",
+        _range(words, verdict.versus_champion),
+        f"No model beats {words.naive(verdict.naive)} either."
+        if verdict.outcome == "naive"
+        else _settle(words)
+        if open_
+        else "",
+    )
+
+
+def _naive(words: Words) -> Headline:
+    verdict, best = words.verdict, words.result.best
+    nothing = verdict.naive == "nobody" and not words.named
+    gain = _against(words, best.expected_profit, _naive_profit(words))
+    if gain == "the same as":
+        lead = f"At its best, even {verdict.model} earns the same."
+    else:
+        lead = f"The best model, {verdict.model}, earns {gain} that{', after its own cost' if best.model_cost else ''}."
+    return Headline(
+        f"{sentence(words.naive(verdict.naive, ing=False))}: no model {'makes acting pay' if nothing else 'beats that'}.",
+        lead,
+        _range(words, verdict).replace("the gain", "its gain"),
+        f"There is no case for keeping {words.champion}." if words.champion else "",
+    )

@@ -1,0 +1,1 @@
+"""The layout of the report: Jinja templates, styles, the script and the font."""
