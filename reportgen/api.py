@@ -72,7 +72,7 @@ class Report:
     def decide(
         self, new: Any = None, *, model: str | None = None, out: str | os.PathLike[str] | None = None
     ) -> "pd.DataFrame":
-        """A decision for each reported row, or for each row of a new table or file. `out` also writes CSV or Parquet."""
+        """A decision for each reported row, or each row of a new table or file. `out` also writes CSV or Parquet."""
         return self.decisions(new, model, out)[0].to_pandas()  # type: ignore[no-any-return]
 
     def decisions(
@@ -106,7 +106,8 @@ class Report:
     def _repr_html_(self) -> str:
         """In a frame of its own, so that the notebook's styles and the report's leave each other alone."""
         page = render(self.result, ["html"], self._branding, Helpers()).contents["report.html"].decode()
-        return f'<iframe title="Report" sandbox="allow-scripts" srcdoc="{html.escape(page)}" style="width:100%;height:900px;border:0"></iframe>'
+        frame = 'title="Report" sandbox="allow-scripts" style="width:100%;height:900px;border:0"'
+        return f'<iframe {frame} srcdoc="{html.escape(page)}"></iframe>'
 
 
 def analyze(source: Any = None, *, previous: str | os.PathLike[str] | None = None, **settings: Any) -> Report:

@@ -1,5 +1,6 @@
 """Writing files so that none is ever half there, and no input is overwritten."""
 
+import contextlib
 import os
 import secrets
 from collections.abc import Iterable, Mapping
@@ -36,8 +37,9 @@ def write_together(folder: Path, contents: Mapping[str, bytes]) -> list[Path]:
                     _write(part, content)
                 _replace(parts)
             finally:
-                for part in parts:
-                    part.unlink(missing_ok=True)
+                for leftover in (*parts, folder / LOCK):  # filelock tries again if its file went while it waited
+                    with contextlib.suppress(OSError):
+                        leftover.unlink()
     except OSError as error:
         raise ReportgenError(
             f"cannot write to {folder}: {error.strerror or error}. "

@@ -13,6 +13,7 @@ from reportgen.analysis.problem import Problem
 from reportgen.analysis.ranges import Noise
 from reportgen.result import Outcome, Range, Scenario, Verdict
 
+OVERSHOOT = 0.4  # of the optimism, added to the high end; set by simulation
 MAX_GROWTH = 1000  # past this many times the rows, no test will settle it
 
 
@@ -46,7 +47,7 @@ class Contest:
         for name in names:
             if candidates := self.entries[name].candidates:
                 found.append(Candidates(candidates.profit - self.problem.model_cost(name), candidates.noise))
-        return blocks and cross_fit(found, blocks.reach)
+        return cross_fit(found, blocks.reach) if blocks else None
 
     @cached_property
     def _whole_choice(self) -> CrossFit | None:
@@ -71,7 +72,8 @@ class Contest:
         noise, blocks = self.problem.comparer.noise(self.entries[name].play, other), self.problem.blocks
         if name != self.best or blocks is None or self._whole_choice is None:
             return noise
-        return replace(noise, variance=noise.variance + self._whole_choice.extra_variance(blocks.noise_of(other)[0]))
+        extra = self._whole_choice.extra_variance(blocks.noise_of(other)[0])
+        return replace(noise, variance=noise.variance + extra, doubt=OVERSHOOT * self.optimism(name))
 
     @cached_property
     def _noise_against_naive(self) -> dict[str, Noise]:

@@ -8,7 +8,7 @@ from reportgen.analysis.contest import Contest
 from reportgen.analysis.kinds.base import Advice
 from reportgen.analysis.problem import Problem
 from reportgen.analysis.ranges import row_worth
-from reportgen.analysis.sample import product, sample_of
+from reportgen.analysis.sample import sample_of
 from reportgen.analysis.terms import per_row
 from reportgen.dataset import Array, Coded, Decisions, Rows
 from reportgen.errors import InputError, suggestion
@@ -81,7 +81,7 @@ def _within_cap(problem: Problem, advice: Advice, rows: Rows, cases: Array) -> A
         loads = np.zeros(rows.size)
         for rate, feature in zip(load[0], problem.terms.features, strict=True):
             if rate:
-                loads += rate * np.asarray(product(cases, feature.amount and per_row(feature.amount, rows)))
+                loads += rate * cases * (per_row(feature.amount, rows) if feature.amount else 1)
         fits = min(fits, int(loads[queue].cumsum().searchsorted(most * (1 + 1e-9), "right")))
     decision = advice.decision.copy()
     decision[queue[fits:]] = advice.fallback[queue[fits:]]

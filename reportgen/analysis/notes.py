@@ -95,7 +95,7 @@ def _double_count(contest: Contest, models: dict[str, Model]) -> Iterator[Note]:
     for outcome, worth in reversed(list(enumerate(means))):
         likeness = 10 if outcome == EVENT and matrix.cells else 1.25
         if worth.min() < 0 < worth.max() and 1 / likeness <= -worth.min() / worth.max() <= likeness:
-            term = next(t for t in problem.terms.items if (t.decision, t.outcome) == (np.argmin(worth), outcome))
+            term = next(t for t in problem.terms.items if (t.decision, t.outcome) == (int(np.argmin(worth)), outcome))
             once = Contest(
                 Problem(problem.dataset, problem.settings.with_amounts(_without(problem, term.factors[0]))), False
             )

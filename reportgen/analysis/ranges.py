@@ -26,12 +26,13 @@ class Noise:
     variance: float
     down: float
     up: float
+    doubt: float = 0  # how far an allowance for luck, itself an estimate, may have overshot
 
     def around(self, gain: float, z: float) -> Range:
         def reach(step: float) -> float:
             return z * z * step / 2 + z * math.sqrt(self.variance + (z * step / 2) ** 2)
 
-        return Range(gain=gain, low=gain - reach(self.down), high=gain + reach(self.up))
+        return Range(gain=gain, low=gain - reach(self.down), high=gain + reach(self.up) + self.doubt)
 
     def growth_to_settle(self, gain: float, z: float) -> float:
         """How many times the rows would bring the nearer limit to zero, if the gain held."""
@@ -41,7 +42,7 @@ class Noise:
 
 def variances(differences: Array, moments: Array) -> Array:
     """[group]: from what a unit of each feature adds to a difference [stratum, feature, group]."""
-    return np.maximum(np.einsum("cfg,cfhg,chg->g", differences, moments, differences), 0)
+    return np.asarray(np.einsum("cfg,cfhg,chg->g", differences, moments, differences).clip(0))
 
 
 class Comparer:

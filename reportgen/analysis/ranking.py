@@ -11,7 +11,7 @@ _MAGNITUDE = np.int64(0x7FFF_FFFF_FFFF_FFFF)
 
 def rank(scores: Array) -> tuple[Array, Array]:
     """The rows from the highest score down, and their negated scores, which therefore ascend."""
-    order = np.argsort(scores)[::-1] if len(scores) < PACKED_FROM else _nearly_ranked(scores)
+    order: Array = np.argsort(scores)[::-1] if len(scores) < PACKED_FROM else _nearly_ranked(scores)
     order = order.astype(np.int32 if len(scores) < 2**31 else np.int64, copy=False)
     keys = np.empty(len(scores))
     for part in chunks(len(scores)):

@@ -93,7 +93,7 @@ def _predicts(problem: Problem, column: str) -> bool:
     if not problem.classes:
         return bool(np.ptp(values) and np.ptp(outcome) and abs(np.corrcoef(values, outcome)[0, 1]) > GIVEAWAY)
     sample = Sample(rows, outcome, len(problem.classes), [None], None, None)
-    for place in np.flatnonzero(sample.evidence >= 5):
+    for place in np.flatnonzero(sample.evidence >= 5).tolist():
         areas = np.delete(class_ranking(sample, values, place)[0], place)
         if (areas > GIVEAWAY).all() or (areas < 1 - GIVEAWAY).all():
             return True

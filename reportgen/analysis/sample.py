@@ -153,10 +153,8 @@ def shares_of(key: str, rate: float | None, rates: dict[str, float] | None, clas
 
 def sample_of(rows: Rows, features: list[Feature], settings: Settings, classes: tuple[str, ...]) -> Sample:
     outcome = outcome_of(rows)
-    if rows.treated is not None:
-        stratum = rows.treated
-    else:
-        stratum = outcome if classes else np.zeros(rows.size, np.uint8)
+    by_class = outcome if classes else np.zeros(rows.size, np.uint8)
+    stratum = by_class if rows.treated is None else rows.treated
     columns = [
         product(
             None if feature.amount is None else per_row(feature.amount, rows),

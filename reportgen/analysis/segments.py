@@ -27,7 +27,7 @@ def by_segment(problem: Problem, play: Play, instead: Play, segment: Coded) -> d
     differences[:, 0] -= ratio(np.nan_to_num(gain), cases, 0)[:, None]
     moments = sample.moments(groups, count * play.states)
     variance = variances(differences.reshape(*sample.total.shape, -1), moments).reshape(count, -1).sum(1)
-    z = z_value(1 - (1 - problem.settings.report.confidence) / max(np.count_nonzero(cases), 1))  # Bonferroni
+    z = z_value(1 - (1 - problem.settings.report.confidence) / int(np.count_nonzero(cases)))  # Bonferroni
     steps = problem.comparer.steps(instead)
     acted = problem.acted(ledger)
     return {

@@ -37,7 +37,8 @@ class Tables:
         """The cutoffs as scores, moved to the cap's edge where that comes first on the reported rows."""
         curve = self.tuning.reported
         positions = self.tuning.place(curve, cutoffs)
-        return np.where(positions == curve.position(cutoffs), cutoffs, curve.cutoff(positions)) * self.sign + 0.0
+        merits = np.where(positions == curve.position(cutoffs), cutoffs, curve.cutoff(positions))
+        return np.asarray(merits * self.sign + 0.0)
 
     def point(self, cutoff: float | None) -> result.Point:
         if cutoff is None:

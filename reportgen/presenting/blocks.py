@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import ClassVar
 
 from reportgen.presenting.charts.specs import Bars, Lines
@@ -36,6 +37,12 @@ class Table:
     left: int = 1  # how many columns hold words
     footnote: str = ""
     sheet: str = ""  # its name in the workbook
+
+    @cached_property
+    def crowded(self) -> bool:
+        """Whether the figures, which never wrap, need a smaller type to fit the page."""
+        widths = [max(map(len, column)) for column in zip(*self.rows, strict=True)]
+        return sum(max(width, 7) + 2 for width in widths[self.left :]) + 20 * bool(self.left) > 104
 
 
 @dataclass

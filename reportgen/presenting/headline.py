@@ -60,14 +60,16 @@ def _against(words: Words, ours: float, theirs: float) -> str:
 
 
 def _range(words: Words, found: Range) -> str:
-    return f"We are {words.confidence} sure that the gain lies between {words.about(found.low)} and {words.about(found.high)}."
+    low, high = words.about(found.low), words.about(found.high)
+    return f"We are {words.confidence} sure that the gain lies between {low} and {high}."
 
 
 def _settle(words: Words) -> str:
     rows = words.verdict.rows_to_settle
     if rows is None:
         return "The gap is too small for more rows to settle."
-    return f"About {words.figures.number(rows, min(decimals_for(rows, 2), 0))} more rows with known outcomes would settle it."
+    more = words.figures.number(rows, min(decimals_for(rows, 2), 0))
+    return f"About {more} more rows with known outcomes would settle it."
 
 
 def _over_naive(words: Words, name: str) -> str:
@@ -80,9 +82,9 @@ def _over_naive(words: Words, name: str) -> str:
 def _keep(words: Words) -> Headline:
     verdict, champion, models = words.verdict, words.advised, words.result.models
     if verdict.model == champion or verdict.versus_champion is None:
-        alone = len(models) == 1
+        advice = words.rule(champion).replace(f" by {champion}", "") if len(models) == 1 else "no challenger earns more"
         return Headline(
-            f"Keep {champion}: {words.rule(champion).replace(f' by {champion}', '') if alone else 'no challenger earns more'}.",
+            f"Keep {champion}: {advice}.",
             _over_naive(words, champion),
             _range(words, verdict),
         )
@@ -102,14 +104,14 @@ def _keep(words: Words) -> Headline:
 
 def _naive(words: Words) -> Headline:
     verdict, best = words.verdict, words.result.best
-    nothing = verdict.naive == "nobody" and not words.named
+    why = "makes acting pay" if verdict.naive == "nobody" and not words.named else "beats that"
     gain = _against(words, best.expected_profit, _naive_profit(words))
     if gain == "the same as":
         lead = f"At its best, even {verdict.model} earns the same."
     else:
         lead = f"The best model, {verdict.model}, earns {gain} that{', after its own cost' if best.model_cost else ''}."
     return Headline(
-        f"{sentence(words.naive(verdict.naive, ing=False))}: no model {'makes acting pay' if nothing else 'beats that'}.",
+        f"{sentence(words.naive(verdict.naive, ing=False))}: no model {why}.",
         lead,
         _range(words, verdict).replace("the gain", "its gain"),
         f"There is no case for keeping {words.champion}." if words.champion else "",

@@ -41,7 +41,8 @@ def _double_count(words: Words, note: Note) -> str:
 
 def _segment_loses(words: Words, note: Note) -> str:
     column, *labels = note.names
-    return f"The rule loses {words.about(-note.figures[0])} where {column} is {listed(labels)}: consider leaving those out."
+    loss = words.about(-note.figures[0])
+    return f"The rule loses {loss} where {column} is {listed(labels)}: consider leaving those out."
 
 
 _WORDING: dict[str, Callable[[Words, Note], str]] = {

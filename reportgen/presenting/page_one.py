@@ -15,7 +15,7 @@ from reportgen.presenting.words import Words, listed, sentence
 MAX_WARNINGS = 3
 MAX_NAIVE = 4
 _HEIGHTS = {"a4": 520, "letter": 470}  # points, for the chart and all text that can grow
-_PITCHES = (11.5, 46)
+_PITCHES = (11.5, 72)
 
 
 def page_one(words: Words) -> PageOne:
@@ -71,7 +71,7 @@ def _figures(words: Words) -> list[KeyFigure]:
         third = KeyFigure(words.about(model.spent), "spent")
     elif model.confusion:
         reached = figures.percent(model.fit[result.reported_on].sensitivity)
-        third = KeyFigure(reached, f"of those with {words.event} {'are among them' if words.named else 'reached'}")
+        third = KeyFigure(reached, f"of all {words.event} outcomes are among them")
     else:
         each = model.expected_profit / result.cases
         third = KeyFigure(figures.money(each, max(decimals_for(each, 2), 0)), f"for each {words.case}")
@@ -88,13 +88,13 @@ def _facts(words: Words) -> list[KeyFigure]:
     result, sensitivity = words.result, words.result.sensitivity
     advised = uses_model(words) and words.advised == words.verdict.model
     close = [name for name in words.within_noise if name != words.champion]
+    tied = f"{listed(close, 3)} {'is' if len(close) == 1 else 'are'}"
     holds = [tightest(words)] if advised and words.verdict.outcome == "model" else []
     if advised and sensitivity.max_model_cost and words.verdict.outcome == "model":
-        holds.append(f"The model pays if it costs under {words.about(sensitivity.max_model_cost)}.")
+        naive = result.naive[words.verdict.naive].profit
+        holds.append(f"The model pays if it costs under {words.lead(naive + sensitivity.max_model_cost, naive)}.")
     facts = {
-        "As good": f"{listed(close, 3)} {'is' if len(close) == 1 else 'are'} within noise of {words.verdict.model}."
-        if close and advised
-        else "",
+        "Also good": f"{tied} so close that the difference may be luck." if close and advised else "",
         "Limits": " ".join(filter(None, holds)),
         "Assumes": _assumptions(words, advised),
     }
@@ -117,7 +117,7 @@ def _assumptions(words: Words, advised: bool) -> str:
     ]
     stated = (
         sentence(listed(parts, 5)) + "."
-        if len(parts) <= 5 and not words.named
+        if len(parts) <= (3 if words.named else 5)
         else "The amounts given for each decision and outcome."
     )
     if result.kind == "uplift":
@@ -135,7 +135,7 @@ def _chart(words: Words, height: float) -> Chart:
     base, by_model = result.naive[verdict.naive].profit, uses_model(words)
     others: list[tuple[str, float, Tone, bool]] = []
     half = result.best.cutoffs.get("half")
-    if half and half.profit is not None and not words.named and result.best.cutoff != half.cutoff:
+    if half and half.profit is not None and not words.named and result.best.acted != half.acted:
         others.append((f"{words.short(verdict.model, 24)} at its default setting", half.profit, "soft", False))
     for name in sorted(result.naive, key=lambda name: -result.naive[name].profit)[:MAX_NAIVE]:
         others.append(
@@ -168,6 +168,9 @@ def _chart(words: Words, height: float) -> Chart:
     title = "Expected profit" + (
         f", best {len(names)} of {len(result.models)} models" if len(names) < len(result.models) else ""
     )
-    caption = f"A model clearly beats {words.naive(verdict.naive)} where its thin line ({words.confidence} range) clears the dashed one."
+    caption = (
+        f"A model clearly beats {words.naive(verdict.naive)} where its thin line ({words.confidence} range) "
+        "is wholly right of the dashed one."
+    )
     header = ["Rule", "Expected profit", f"Gain over no model, {words.confidence} range"]
     return Chart(title, caption, spec, Table(title, header, rows))

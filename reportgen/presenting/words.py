@@ -47,7 +47,8 @@ def gerund(verb: str) -> str:
 class Words:
     def __init__(self, result: Result) -> None:
         self.result, self.style, self.verdict = result, result.settings.report, result.verdict
-        sums = [each.profit for each in (*result.models.values(), *result.naive.values())] + result.best.money
+        sums = [model.profit for model in result.models.values()] + result.best.money
+        sums += [naive.profit for naive in result.naive.values()]
         self.figures = Figures(self.style, max(map(abs, sums)))
         if all(abs(value - round(value)) < 1e-9 for value in sums) and max(map(abs, sums)) >= 20:
             self.figures.digits = 0
@@ -90,8 +91,9 @@ class Words:
 
     @property
     def event(self) -> str:
-        classes = self.result.classes
-        return self.outcome(classes[1]) if classes else self.result.settings.data.actual or ""
+        """What is predicted, in quotes: the event's label, or its column where the label is just a yes."""
+        classes, actual = self.result.classes, self.result.settings.data.actual
+        return f"“{self.outcome(classes[1]) if classes and truth(classes[1]) != '1' else actual}”"
 
     def act_on(self, whom: str, ing: bool = False) -> str:
         """ "send the offer to {whom}", "call {whom}", or with `ing` "calling {whom}"."""
@@ -119,12 +121,18 @@ class Words:
         """What a model's rule says to do."""
         model, result = self.result.models[name], self.result
         if result.kind == "nominal":
-            return f"{'letting' if ing else 'let'} {name} decide for each {self.case}"
+            return f"{'letting' if ing else 'let'} {name} decide" + f": {self.split(model)}" * (not ing)
         end = "top" if model.direction == "high" else "lowest-scoring"
-        whom = f"the {end} {self.figures.percent((model.acted or 0) / result.cases)} by {name}"
+        whom = f"the {end} {self.figures.percent((model.acted or 0) / result.cases)} of {self.cases} by {name}"
         if not self.named:
             return self.act_on(whom, ing)
-        return f"{'choosing' if ing else 'choose'} “{result.decisions[1]}” for {whom}, and “{result.decisions[0]}” for the rest"
+        rest, top = result.decisions
+        return f"{'choosing' if ing else 'choose'} “{top}” for {whom}, and “{rest}” for the rest"
+
+    def split(self, model: Model) -> str:
+        """The decisions that a rule gives, the commonest first."""
+        given = sorted((-cases, name) for name, cases in model.decisions.items() if cases)
+        return listed([f"“{name}” for {self.figures.percent(-cases / self.result.cases)}" for cases, name in given], 3)
 
     def selection(self, model: Model) -> str:
         """The cutoff, as it is applied."""
@@ -159,19 +167,23 @@ class Words:
 
     def amount_name(self, amount: Amount) -> str:
         if amount.role == "cell":
-            name = f"the {'loss' if self.result.settings.loss else 'worth'} of “{amount.decision}” on {amount.outcome}"
+            name = (
+                f"the {'loss' if self.result.settings.loss else 'worth'} of “{amount.decision}” on “{amount.outcome}”"
+            )
         elif amount.role in _CELLS:
             name = f"the {'loss from' if self.result.settings.loss else 'worth of'} {_CELLS[amount.role]}"
         else:
             name = {
-                "value": "the worth of a success" if self.result.kind == "binary" else f"the worth of {self.event}",
+                "value": "the worth of a success"
+                if self.result.kind == "binary"
+                else f"the worth of each {self.event}",
                 "per_unit": f"the worth of a unit of {self.event}",
                 "success_rate": "the success rate",
                 "incentive": "the incentive",
                 "cost": f"the cost of “{amount.decision}”" if amount.decision else "the cost of an action",
                 "fixed_cost": "the fixed cost",
                 "model_cost": "the model’s cost",
-                "event_rate": f"the share with {self.outcome(amount.outcome or '')}",
+                "event_rate": f"the {self.event if len(self.result.classes) == 2 else f'“{amount.outcome}”'} rate",
             }[amount.role]
         return name
 

@@ -56,7 +56,8 @@ def classes_of(column: Column, settings: Settings, among: Array | None) -> Group
             "judged only on both events and non-events. Check the export, or name the outcome with --actual."
         )
     if len(labels) > 2 and not priced:
-        rarest = min(labels, key=lambda label: np.count_nonzero(coded.codes == coded.labels.index(label)))
+        counts = dict(zip(coded.labels, np.bincount(coded.codes, minlength=len(coded.labels)), strict=True))
+        rarest = min(labels, key=lambda label: counts[label])
         column.refuse(
             coded.codes == coded.labels.index(rarest),
             f'has {len(labels):,} values ({quoted(labels, 5)}) where two are expected: "{rarest}" is',
@@ -73,7 +74,9 @@ def _event(column: Column, classes: list[str], settings: Settings) -> int:
     if event is None and settings.kind == "nominal" and models and all(spec.classes for spec in models.values()):
         return 1
     place = find(event, classes) if event is not None else None
-    if (event is None and sorted(truth(label) or "" for label in classes) == ["0", "1"]) or (event is None and sorted(map(fold, classes)) == ["-1", "1"]):
+    if (event is None and sorted(truth(label) or "" for label in classes) == ["0", "1"]) or (
+        event is None and sorted(map(fold, classes)) == ["-1", "1"]
+    ):
         place = find("1", classes)
     if place is None:
         fault = "which is the event that the scores predict?" if event is None else f'neither is the event "{event}".'

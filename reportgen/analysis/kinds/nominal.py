@@ -79,7 +79,9 @@ class Nominal(Kind):
             play=play,
             replay=lambda _, tilt: play.ledger * tilt[..., None],
             advise=partial(self.advise, name),
-            candidates=blocks and Candidates(self.prices.profit(play.ledger[..., None]), blocks.noise_of(play)),
+            candidates=Candidates(self.prices.profit(play.ledger[..., None]), blocks.noise_of(play))
+            if blocks
+            else None,
             held=name == problem.settings.policy.champion,
         )
         if describe:

@@ -115,7 +115,7 @@ class Ranked(Kind):
             play=play,
             replay=self._replay(tuning.reported, max(cutoff, shown), play.ledger),
             advise=partial(self.advise, name, cutoff),
-            candidates=problem.blocks and tuning.candidates(problem.blocks, None if tuned else cutoff),
+            candidates=tuning.candidates(problem.blocks, None if tuned else cutoff) if problem.blocks else None,
             held=held is not None,
             cutoff=sign * shown + 0.0,
         )

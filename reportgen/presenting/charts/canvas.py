@@ -63,13 +63,13 @@ def fitted(text: str, room: float, size: float, bold: bool = False, lines: int =
 
 class Canvas:
     def __init__(self, width: float, height: float) -> None:
-        self.figure = Figure((width / 72, height / 72), dpi=72, frameon=False, layout="none")
+        self.figure = Figure((width / 72, height / 72), dpi=72, frameon=False)
 
     def line(
         self, points: Sequence[tuple[float, float]], color: str, width: float, dashes: Sequence[float] = ()
     ) -> None:
         xs, ys = zip(*points, strict=True)
-        line = Line2D(xs, ys, width, color=color, solid_capstyle="butt", transform=_POINTS, clip_on=False)
+        line = Line2D(xs, ys, linewidth=width, color=color, solid_capstyle="butt", transform=_POINTS, clip_on=False)
         if dashes:
             line.set_dashes(dashes)
         self.figure.add_artist(line)
@@ -103,9 +103,8 @@ class Canvas:
                 x,
                 baseline,
                 text,
-                color,
-                "baseline",
-                align,
+                color=color,
+                ha=align,
                 fontproperties=font,
                 parse_math=False,
                 transform=_POINTS,

@@ -11,7 +11,15 @@ from reportgen.presenting.charts.specs import FULL, Axis, Bars, Lines, Tone
 
 SMALL = 7
 _DASHES = ((), (4, 1.5), (1, 1.3), (6, 1.5, 1, 1.5), (2.2, 2.2))
-_STYLED = ("text.", "lines.", "patch.", "path.", "svg.", "font.")  # reset, whatever the user's own charts look like
+_STYLED = (
+    "figure.",
+    "text.",
+    "lines.",
+    "patch.",
+    "path.",
+    "svg.",
+    "font.",
+)  # reset, whatever the user's own charts look like
 _LOCK = threading.Lock()  # matplotlib is not thread-safe
 Palette = dict[Tone, str]
 
@@ -54,7 +62,7 @@ def _bars(spec: Bars, palette: Palette) -> Canvas:
     if spec.x.title:
         canvas.text((room + FULL - texts) / 2, 5, spec.x.title, SMALL, align="center")
     for place, bar in enumerate(spec.bars):
-        y, height = top - pitch * (place + 0.5), min(pitch * 0.62, 22)
+        y, height = top - pitch * (place + 0.5), min(pitch * 0.62, 34)
         label = fitted(bar.label, room, size, bar.bold, lines)
         for number, line in enumerate(label):
             canvas.text(0, y + size * 1.12 * ((len(label) - 1) / 2 - number), line, size, INK, bold=bar.bold)
@@ -82,7 +90,7 @@ def _lines(spec: Lines, palette: Palette) -> Canvas:
     labelled = [series for series in drawn if series.label]
     room = min(
         max((width_of(each.label, SMALL, each.tone == "strong") for each in labelled), default=-11) + 1,
-        spec.width * 0.27,
+        spec.width * 0.29,
     )
     left, right = max(width_of(label, SMALL) for _, label in spec.y.ticks) + 5, spec.width - room - 18
     x, y = _scale(spec.x, left, right), _scale(spec.y, bottom, top)
@@ -109,8 +117,8 @@ def _lines(spec: Lines, palette: Palette) -> Canvas:
     if spec.mark:
         canvas.dot(x(spec.mark[0]), y(spec.mark[1]), 3.6, palette["strong"])
 
-    # Lines that end together are labelled in the order in which they run, each beside a piece of its line.
-    ends = [(round(y(max(each.points)[1])), sum(up for _, up in each.points) / len(each.points)) for each in labelled]
+    # Lines that end together are labelled in the order given, each beside a piece of its line.
+    ends = [(round(y(max(each.points)[1])), -place) for place, each in enumerate(labelled)]
     order = sorted(range(len(labelled)), key=lambda place: ends[place])
     for place, height in zip(order, _spread([ends[place][0] for place in order], bottom, top), strict=True):
         series = labelled[place]

@@ -75,7 +75,7 @@ def workbook(words: Words, document: Document) -> bytes:
     lines += [note.text for note in words.result.notes]
     lines += [
         "",
-        f"Money is in {words.figures.currency}. Change the blue cells on the Amounts sheet, and the Profit sheet follows.",
+        f"Money is in {words.figures.currency}. Change the blue cells under Amounts, and the Profit sheet follows.",
     ]
     for row, line in enumerate(lines, 1):
         book.put(sheet, row, 0, line, text_wrap=True, bold=line == page.headline)

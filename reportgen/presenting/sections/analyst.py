@@ -55,12 +55,8 @@ def section(words: Words) -> Section:
     elif result.kind != "nominal":
         blocks.append(Pair([_profit_by_cutoff(words), *_calibration(words)]))
     if mean := result.mean_rule:
-        blocks.insert(
-            1,
-            Text(
-                f"Predicting the mean for everyone has RMSE {figures.brief(mean.rmse, 4)} and MAE {figures.brief(mean.mae, 4)}."
-            ),
-        )
+        rmse, mae = figures.brief(mean.rmse, 4), figures.brief(mean.mae, 4)
+        blocks.insert(1, Text(f"Predicting the mean for everyone has RMSE {rmse} and MAE {mae}."))
     return Section("analyst", "For the analyst", heading, blocks)
 
 
@@ -160,9 +156,9 @@ def _cutoff_plot(words: Words, totals: Totals) -> Chart:
 
 def _classification(words: Words) -> Chart:
     result, figures, curve = words.result, words.figures, curve_of(words.result.best)
-    named = {"chosen": result.best.cutoff} | {
-        key: point.cutoff for key, point in result.best.cutoffs.items() if key in ("bayes", "half")
-    }
+    points = result.best.cutoffs
+    named = {"chosen": result.best.cutoff, "Bayes": points["bayes"].cutoff}
+    named |= {} if result.best.by_money else {"default": points["half"].cutoff}
     cutoffs = {
         cutoff: name
         for name, cutoff in reversed(named.items())
@@ -173,7 +169,7 @@ def _classification(words: Words) -> Chart:
         for partition, totals in result.partitions.items():
             cells = _cells(curve.counts[partition], totals)[curve.cutoff.index(cutoff)]
             edges = [sum(cells[:place]) / totals.cases for place in range(5)]
-            label = f"{'none' if cutoff is None else figures.brief(cutoff)} ({name.replace('half', 'default').replace('bayes', 'Bayes')}), {partition}"
+            label = f"{'none' if cutoff is None else figures.brief(cutoff)} ({name}), {partition}"
             spans = [(edges[place], edges[place + 1], tone) for place, (_, tone) in enumerate(_CELLS)]
             bars.append(Bar(label, spans, f"{figures.percent((cells[0] + cells[3]) / totals.cases, 0)} right"))
             rows.append([label, *map(figures.count, cells)])

@@ -19,7 +19,7 @@ def section(words: Words) -> Section:
     heading = {
         "model": f"The gain over {naive} is at least {words.about(verdict.low)}",
         "naive": f"No model is shown to beat {naive}",
-        "inconclusive": f"Against {naive}, the model could lose {words.about(-verdict.low)} or gain {words.about(verdict.high)}",
+        "inconclusive": f"The model could lose {words.about(-verdict.low)}, or gain {words.about(verdict.high)}",
     }[verdict.outcome]
     text = (
         f"The {words.confidence} range of the gain, {words.span(verdict)}, allows for the luck of which {words.cases} "
@@ -75,9 +75,9 @@ def _default_cutoffs(words: Words) -> Iterator[Text]:
         point = best.cutoffs.get(key)
         if point and point.profit is not None and best.promised_profit is not None:
             gap = round(best.profit, words.figures.digits) - round(point.profit, words.figures.digits)
-            cause = " through miscalibration" if key == "bayes" else ""
+            cause = ", through miscalibration" if key == "bayes" else ""
             effect = (
-                f"lose {money(gap)}{cause}"
+                f"lose {money(gap)} on these rows{cause}"
                 if gap > 0
                 else f"count {money(-gap)} more on these rows"
                 if gap

@@ -2,7 +2,7 @@
 
 from reportgen.presenting.blocks import Block, Chart, Pair, Section, Table, Text
 from reportgen.presenting.plots import Maybes, Scale, each_model, line_chart, series
-from reportgen.presenting.sections.targeting import counts_of, random_line, rate, share_scale, shares_of
+from reportgen.presenting.sections.targeting import TENTHS, counts_of, random_line, rate, share_scale, shares_of
 from reportgen.presenting.words import Words, sentence
 from reportgen.result import Experiment, Model
 
@@ -21,15 +21,10 @@ def section(words: Words) -> Section | None:
     blocks: list[Block] = [Text(_overall(words, found)), Pair([_by_decile(words), _qini(words, found)])]
     blocks += [_deciles(words), _quadrants(words), _waste(words)]
     change = "raises" if found.uplift > 0 else "cuts"
-    heading = f"The action {change} {_outcome(words)} by {_size(words, abs(found.uplift))}"
+    heading = f"The action {change} {words.event} by {_size(words, abs(found.uplift))}"
     if found.uplift_low is None or found.uplift_high is None or found.uplift_low <= 0 <= found.uplift_high:
-        heading = f"Over all {words.cases}, the action has no clear effect on {_outcome(words)}"
+        heading = f"Over all {words.cases}, the action has no clear effect on {words.event}"
     return Section("experiment", "What the experiment shows", heading, blocks)
-
-
-def _outcome(words: Words) -> str:
-    actual = words.result.settings.data.actual or ""
-    return actual if words.event.startswith(actual) else words.event
 
 
 def _size(words: Words, value: float | None) -> str:
@@ -41,7 +36,7 @@ def _size(words: Words, value: float | None) -> str:
 def _overall(words: Words, found: Experiment) -> str:
     figures, what = words.figures, "rate of" if words.result.classes else "mean"
     text = (
-        f"The {what} {_outcome(words)} is {rate(words, found.treated_rate)} among {figures.count(found.treated_cases)} "
+        f"The {what} {words.event} is {rate(words, found.treated_rate)} among {figures.count(found.treated_cases)} "
         f"treated, and {rate(words, found.control_rate)} among {figures.count(found.control_cases)} left alone. "
         f"The change lies between {_size(words, found.uplift_low)} and {_size(words, found.uplift_high)} "
         f"({words.confidence} range)."
@@ -53,19 +48,25 @@ def _overall(words: Words, found: Experiment) -> str:
             figures.brief(each, 3 if 0.5 < each < 2 else 2)
             for each in (odds if odds[0] >= 1 else [1 / odds[place] for place in (0, 2, 1)])
         )
-        text += f" The odds of {_outcome(words)} are {times} times as high {side} the action ({low} to {high})."
+        text += f" The odds of {words.event} are {times} times as high {side} the action ({low} to {high})."
     return text
 
 
 def _by_decile(words: Words) -> Chart:
-    deciles, places = words.result.best.deciles, range(1, 11)
+    deciles, places = words.result.best.deciles, TENTHS
     lines = [
         series("Treated", places, (each.treated_rate for each in deciles), dots=True),
         series("Control", places, (each.control_rate for each in deciles), "dark", 1, dots=True),
     ]
-    y = Scale(f"{sentence(_outcome(words))}, treated against control", "percent" if words.result.classes else "number")
+    y = Scale(f"{words.event}, treated against control", "percent" if words.result.classes else "number")
     title = f"In the top tenth the change is {_size(words, deciles[0].uplift)}"
-    return line_chart(words, title, Scale(f"Tenth by {words.short(words.verdict.model)}", "number", (0, 10)), y, lines)
+    return line_chart(
+        words,
+        title,
+        Scale(f"Each tenth, down the ranking of {words.short(words.verdict.model)}", "percent", (0, 1)),
+        y,
+        lines,
+    )
 
 
 def _qini(words: Words, found: Experiment) -> Chart:
@@ -78,7 +79,7 @@ def _qini(words: Words, found: Experiment) -> Chart:
 
     lines = [*each_model(words, gained), random_line(sign * found.uplift * words.result.cases)]
     y = Scale(
-        f"Qini curve: {_outcome(words)} {'gained' if found.wanted else 'prevented'}, if all of a share is treated",
+        f"Qini curve: {words.event} {'gained' if found.wanted else 'prevented'} by treating a share",
         "number",
     )
     qini = words.result.best.qini

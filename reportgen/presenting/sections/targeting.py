@@ -47,17 +47,14 @@ def rate(words: Words, value: float | None) -> Shown:
 def _heading(words: Words) -> str:
     best, percent = words.result.best, words.figures.percent
     if words.result.kind == "nominal":
-        given = sorted(
-            (name for name, cases in best.decisions.items() if cases), key=lambda name: -best.decisions[name]
-        )
-        return sentence(
-            listed([f"{percent(best.decisions[name] / words.result.cases)} get “{name}”" for name in given])
-        )
+        return f"{words.verdict.model} chooses {words.split(best)}"
     most = next((each for each in best.slices if each.basis == "most"), None)
     if most is None:
         return f"No share of the {words.cases} pays its way"
-    top = percent((most.acted or 0) / words.result.cases)
-    return f"The top {top} bring most of the profit" if (most.profit or 0) > 0 else f"The top {top} matter most"
+    top, all_ = (percent((acted or 0) / words.result.cases) for acted in (most.acted, best.acted))
+    if (most.acted or 0) < (best.acted or 0) and top != all_:
+        return f"The rule picks the top {all_}; the top {top} alone bring most of the gain"
+    return f"The rule picks the top {all_} of {words.cases}"
 
 
 def _along_ranking(words: Words) -> Iterator[Block]:
@@ -68,7 +65,7 @@ def _along_ranking(words: Words) -> Iterator[Block]:
     chosen = (best.acted or 0) / result.cases
     yield line_chart(
         words,
-        f"The rule stops at {words.figures.percent(chosen)} of {words.cases}",
+        f"{words.verdict.model} counts {words.figures.money(best.profit)} at {words.figures.percent(chosen)}",
         share_scale(words),
         Scale("Counted profit" + (", without the cap" if result.settings.policy.has_cap else ""), "money"),
         profits,
@@ -129,10 +126,7 @@ def _approvals(words: Words) -> Chart:
     """The share that gets the welcome decision, and the rate of the unwelcome outcome among them."""
     result, counts = words.result, counts_of(words, words.result.best)
     cutoffs, events = curve_of(result.best).cutoff, result.partitions[result.reported_on].events or 0
-    high = any(
-        line.decision == result.decisions[1] and line.outcome == result.classes[1] and money > 0
-        for line, money in zip(result.lines, result.best.money, strict=True)
-    )
+    high = result.best.cells[result.decisions[1]][result.classes[1]].profit > 0
     given = [acted if high else result.cases - acted for acted in counts.acted]
     wrong = [
         acted - (found or 0) if high else events - (found or 0)
@@ -212,10 +206,10 @@ def _by_class(words: Words) -> Iterator[Block]:
     best, figures = words.result.best, words.figures
     if best.bands:
         last = len(best.bands) - 1
-        parts = [
-            f"“{band.decision}” {'above that' if place == last else 'up to ' + figures.brief(band.end, 4) if place else 'under ' + figures.brief(band.end, 4)}"
-            for place, band in enumerate(best.bands)
+        ends = [
+            f"{'up to' if place else 'under'} {figures.brief(band.end, 4)}" for place, band in enumerate(best.bands)
         ]
+        parts = [f"“{band.decision}” {end}" for band, end in zip(best.bands, [*ends[:-1], "above that"], strict=True)]
         yield Text(
             f"By the score of {words.verdict.model}: {', '.join(parts)}."
             if last
