@@ -13,7 +13,7 @@ from reportgen.analysis.problem import Problem
 from reportgen.analysis.ranges import Noise
 from reportgen.result import Outcome, Range, Scenario, Verdict
 
-OVERSHOOT = 0.4  # of the optimism, added to the high end; set by simulation
+OVERSHOOT = 0.1  # of the optimism, added to the high end; set by simulation
 MAX_GROWTH = 1000  # past this many times the rows, no test will settle it
 
 

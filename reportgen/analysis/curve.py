@@ -35,9 +35,10 @@ class Curve:
 
     def tally(self, positions: ArrayLike) -> Array:
         """Of the rows above whole positions."""
-        seconds = self.seconds[np.asarray(positions)]
+        rows: Array = np.asarray(positions)
+        seconds = self.seconds[rows]
         tally = np.empty((2, len(self._sums[0]), *seconds.shape))
-        for stratum, count in enumerate((np.asarray(positions) - seconds, seconds)):
+        for stratum, count in enumerate((rows - seconds, seconds)):
             for feature, sums in enumerate(self._sums[stratum]):
                 tally[stratum, feature] = (count if sums is None else sums[count]) * self.sample.scale[stratum]
         return tally

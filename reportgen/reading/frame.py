@@ -125,7 +125,7 @@ def joined(frames: list[Frame], key: str | None, outcome: str, shared: list[str]
 
 def _differ(one: Column, other: Column) -> Array:
     if one.use == "number":
-        return np.logical_not(np.isclose(one.sound().values, other.sound().values, 1e-6, 0, equal_nan=True))
+        return np.asarray(~np.isclose(one.sound().values, other.sound().values, 1e-6, 0, equal_nan=True))
     keys = [[truth(label) or fold(label) for label in column.sound().labels] for column in (one, other)]
     places = {key: place for place, key in enumerate({*keys[0], *keys[1]})}
     ours, theirs = (np.array([places[key] for key in each]) for each in keys)
