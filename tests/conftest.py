@@ -1,4 +1,5 @@
 import json
+import os
 import runpy
 import shlex
 import shutil
@@ -13,7 +14,9 @@ from reportgen import cli
 
 ROOT = Path(__file__).parent.parent
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 
@@ -48,3 +51,12 @@ def examples(tmp_path_factory):
         patch.setattr(sys, "argv", ["simulate.py"])
         runpy.run_path(str(folder / "simulate.py"), run_name="__main__")
     return folder
+
+
+def program(name):
+    """The path of a program that a laptop may lack, but CI may not."""
+    path = next(filter(None, map(shutil.which, name.split("|"))), None)
+    if path is None and not os.environ.get("CI"):
+        pytest.skip(f"{name} is not on the PATH")
+    assert path, f"CI needs {name}"
+    return path

@@ -27,7 +27,9 @@ def test_realised_profits_sum_to_the_reports(kind, changes):
 def test_a_seeded_pick_fills_the_cap_and_never_passes_it(kind):
     table, settings = scored(kind, rows=1500, digits=1)
     capped = "call" if kind == "nominal" else None
-    report = reportgen.analyze(table, **settings, policy={"max_actions": 101, "capped": capped}, population={"size": 1500})
+    report = reportgen.analyze(
+        table, **settings, policy={"max_actions": 101, "capped": capped}, population={"size": 1500}
+    )
     first, again = report.decide(model="a"), report.decide(model="a")
     doubled = report.decide(pd.concat([table, table]).drop(columns="y"), model="a")
     assert first.equals(again)
@@ -37,7 +39,11 @@ def test_a_seeded_pick_fills_the_cap_and_never_passes_it(kind):
 
 def test_a_budget_holds_on_new_rows_with_their_own_costs():
     table, settings = scored()
-    settings |= {"profit": {"value": "worth", "cost": "postage"}, "policy": {"budget": 100}, "population": {"size": 400}}
+    settings |= {
+        "profit": {"value": "worth", "cost": "postage"},
+        "policy": {"budget": 100},
+        "population": {"size": 400},
+    }
     new = pd.concat([table] * 3, ignore_index=True)[["a", "postage"]]
     decisions = reportgen.decide(table, new, model="a", **settings)
     assert 95 <= new.postage[decisions.decision == "act"].sum() <= 100
@@ -47,14 +53,18 @@ def test_uplift_rows_get_the_reports_quadrants():
     table, settings = scored("uplift", rows=3000)
     report = reportgen.analyze(table, **settings)
     decisions = report.decide()
-    assert decisions.quadrant.value_counts().to_dict() == {name: size for name, size in report.result.best.quadrants if size}
+    assert decisions.quadrant.value_counts().to_dict() == {
+        name: size for name, size in report.result.best.quadrants if size
+    }
     assert "realised_profit" not in decisions
 
 
 def test_a_kept_champion_decides():
     table, settings = scored()
     twin = table.assign(b=table.a)
-    report = reportgen.analyze(twin, **settings | {"models": {"a": "a", "b": {"cutoff": 0.33}}}, policy={"champion": "b"})
+    report = reportgen.analyze(
+        twin, **settings | {"models": {"a": "a", "b": {"cutoff": 0.33}}}, policy={"champion": "b"}
+    )
     assert report.result.verdict.keep_champion
     assert list(report.decide().decision == "act") == list(twin.b >= 0.33)
 

@@ -49,15 +49,30 @@ def test_no_event_seen_is_no_proof_and_more_rows_would_settle_it():
     verdict = counted(rows, **settings).verdict
     assert (verdict.outcome, verdict.gain) == ("inconclusive", approx(30))
     growth = 1 + verdict.rows_to_settle / 1030
-    outcomes = [counted([(y, m, round(n * growth * more)) for y, m, n in rows], **settings).verdict.outcome for more in (0.9, 1.1)]
+    outcomes = [
+        counted([(y, m, round(n * growth * more)) for y, m, n in rows], **settings).verdict.outcome
+        for more in (0.9, 1.1)
+    ]
     assert outcomes == ["inconclusive", "model"]
 
 
 @pytest.mark.parametrize(("ahead", "behind", "kept"), [(40, 0, False), (21, 20, True), (0, 40, True)])
 def test_the_champion_stays_unless_it_is_clearly_beaten(ahead, behind, kept):
-    rows = [(1, 0.8, 0.8, 1000), (0, 0.8, 0.8, 1000), (1, 0.1, 0.8, ahead), (1, 0.8, 0.1, behind), (1, 0.1, 0.1, 400), (0, 0.1, 0.1, 7600)]
+    rows = [
+        (1, 0.8, 0.8, 1000),
+        (0, 0.8, 0.8, 1000),
+        (1, 0.1, 0.8, ahead),
+        (1, 0.8, 0.1, behind),
+        (1, 0.1, 0.1, 400),
+        (0, 0.1, 0.1, 7600),
+    ]
     table = pd.DataFrame(rows, columns=["y", "old", "new", "n"])
-    settings = {"actual": "y", "count": "n", "models": {"old": {"cutoff": 0.5}, "new": "new"}, "profit": {"tp": 9, "fp": -1}}
+    settings = {
+        "actual": "y",
+        "count": "n",
+        "models": {"old": {"cutoff": 0.5}, "new": "new"},
+        "profit": {"tp": 9, "fp": -1},
+    }
     result = analyzed(table, settings, policy={"champion": "old"}, checks={"beats": "champion"})
     assert (result.verdict.keep_champion, result.checks[0].passed) == (kept, not kept)
     assert result.models["old"].optimism == 0
@@ -70,7 +85,11 @@ def test_a_business_rule_as_champion_is_held_at_one():
 
 
 SENSITIVE = {
-    "offer": ("binary", {"value": 40, "success_rate": 0.5, "incentive": 2, "cost": 4, "fixed_cost": 200, "model_cost": 90}, {}),
+    "offer": (
+        "binary",
+        {"value": 40, "success_rate": 0.5, "incentive": 2, "cost": 4, "fixed_cost": 200, "model_cost": 90},
+        {},
+    ),
     "cells": ("binary", {"tp": 7, "fp": -3, "fn": -1, "tn": 0.5}, {}),
     "columns": ("binary", {"value": {"column": "worth", "times": 1}, "cost": {"column": "postage", "times": 1}}, {}),
     "budget": ("binary", {"value": 10, "cost": 3}, {"budget": 1500}),
@@ -90,11 +109,18 @@ def test_each_limit_holds_just_inside_and_fails_just_outside(name):
     def margin(key, value):
         changes = {"population": {"size": 3000, key: value}}
         if key != "event_rate":
-            changes = {"profit": profit | {key: profit[key] | {"times": value} if isinstance(profit.get(key), dict) else value}}
+            changes = {
+                "profit": profit | {key: profit[key] | {"times": value} if isinstance(profit.get(key), dict) else value}
+            }
         rebuilt = analyzed(table, settings | changes, models=held)
         return rebuilt.best.profit - max(naive.profit for naive in rebuilt.naive.values())
 
-    edges = [(key, each.amount.value, edge) for key, each in result.sensitivity.limits.items() for edge in (each.low, each.high) if edge is not None]
+    edges = [
+        (key, each.amount.value, edge)
+        for key, each in result.sensitivity.limits.items()
+        for edge in (each.low, each.high)
+        if edge is not None
+    ]
     assert {key for key, _, _ in edges} >= set(profit)
     for key, value, edge in edges:
         step = (edge - value) / 1000
@@ -105,7 +131,11 @@ def test_a_scenario_equals_a_rebuild():
     table, settings = scored()
     scenario = analyzed(table, settings, scenarios={"dear": {"cost": "postage", "value": 7}}).scenarios["dear"]
     rebuilt = analyzed(table, settings, profit={"cost": "postage", "value": 7})
-    assert (scenario.model, scenario.cutoff, scenario.low) == (rebuilt.verdict.model, rebuilt.best.cutoff, approx(rebuilt.verdict.low))
+    assert (scenario.model, scenario.cutoff, scenario.low) == (
+        rebuilt.verdict.model,
+        rebuilt.best.cutoff,
+        approx(rebuilt.verdict.low),
+    )
 
 
 def with_note(code):
@@ -113,7 +143,10 @@ def with_note(code):
     lending = {"decisions": {"approve": {"0": 3, "1": -7}, "decline": {"0": 0, "1": 0}}}
     experiment, uplift = scored("uplift")
     return {
-        "overfit": (table.assign(b=np.where(table.part == "train", table.y, table.b)), settings | {"partition": "part"}),
+        "overfit": (
+            table.assign(b=np.where(table.part == "train", table.y, table.b)),
+            settings | {"partition": "part"},
+        ),
         "leak": (table.assign(b=table.y * 0.9 + 0.05), settings),
         "backwards": (table.assign(b=1 - table.b), settings),
         "few_events": (table.head(60), settings),

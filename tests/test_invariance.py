@@ -16,7 +16,10 @@ seeds = st.integers(0, 10_000)
 
 def assert_same(one, other, but=()):
     skipped = (*RESAMPLED, "provenance", ".settings", *but)
-    ours, theirs = ({key: value for key, value in leaves(each.model_dump()).items() if not any(word in key for word in skipped)} for each in (one, other))
+    ours, theirs = (
+        {key: value for key, value in leaves(each.model_dump()).items() if not any(word in key for word in skipped)}
+        for each in (one, other)
+    )
     assert ours == pytest.approx(theirs, rel=1e-5, abs=1e-7)
     assert one.verdict.model == other.verdict.model
     assert abs(one.best.optimism - other.best.optimism) <= (one.verdict.high - one.verdict.low) / 10

@@ -18,7 +18,9 @@ def brute_force(rows, kind, name, cutoff, options):
     if options["rate"]:
         mass = mass * np.where(rows.y, 0.2 / mass[rows.y == 1].sum(), 0.8 / mass[rows.y == 0].sum())
     mass = mass * SIZE / mass.sum()
-    worth, cost = (rows[column].to_numpy() for column in (("worth", "postage") if options["per_row"] else ("ten", "three")))
+    worth, cost = (
+        rows[column].to_numpy() for column in (("worth", "postage") if options["per_row"] else ("ten", "three"))
+    )
     acted, room = np.zeros(len(rows)), options["budget"] or np.inf
     for score in sorted(set(rows[name][rows[name] >= cutoff]), reverse=True):
         tie = (rows[name] == score).to_numpy()
@@ -39,14 +41,26 @@ def test_the_best_cutoff_is_that_of_brute_force(kind, switches):
     weighted, per_row, capped, split = switches
     seed = sum(2**place * on for place, on in enumerate(switches))
     table, settings = scored(kind, seed, rows=600, digits=1)
-    table = table.assign(ten=1 if kind == "regression" else 10, three=3, worth=table.worth / (10 if kind == "regression" else 1))
-    options = {"weighted": weighted, "per_row": per_row, "budget": 2500 * capped, "rate": kind == "binary" and seed % 3 == 0}
+    table = table.assign(
+        ten=1 if kind == "regression" else 10, three=3, worth=table.worth / (10 if kind == "regression" else 1)
+    )
+    options = {
+        "weighted": weighted,
+        "per_row": per_row,
+        "budget": 2500 * capped,
+        "rate": kind == "binary" and seed % 3 == 0,
+    }
     worth, cost = ("worth", "postage") if per_row else (int(table.ten[0]), 3)
     result = analyzed(
         table,
         settings | ({"count": "n", "weight": "w"} if weighted else {}),
         partition="part" if split else False,
-        profit={"per_unit" if kind == "regression" else "value": worth, "cost": cost, "fixed_cost": 300, "model_cost": 50},
+        profit={
+            "per_unit" if kind == "regression" else "value": worth,
+            "cost": cost,
+            "fixed_cost": 300,
+            "model_cost": 50,
+        },
         policy={"budget": 2500} if capped else {},
         population={"size": SIZE, "event_rate": 0.2 if options["rate"] else None},
     )
@@ -56,7 +70,9 @@ def test_the_best_cutoff_is_that_of_brute_force(kind, switches):
         if kind == "uplift":  # a tuned rule needs a tenth of each group, or 30 cases
             count = chosen.n if weighted else pd.Series(1, chosen.index)
             needed = np.minimum(30, np.ceil(count.groupby(chosen.t).sum() / 10))
-            cutoffs[1:] = [c for c in cutoffs[1:] if ((count * (chosen[name] >= c)).groupby(chosen.t).sum() >= needed).all()]
+            cutoffs[1:] = [
+                c for c in cutoffs[1:] if ((count * (chosen[name] >= c)).groupby(chosen.t).sum() >= needed).all()
+            ]
         profits = np.array([brute_force(chosen, kind, name, cutoff, options) for cutoff in cutoffs])
         best = cutoffs[np.argmax(profits >= profits.max() - 1e-7)]
         assert model.profit == approx(brute_force(reported, kind, name, best, options))
@@ -83,9 +99,15 @@ def test_each_nominal_row_gets_the_decision_of_highest_expected_profit(share):
 
 def test_classes_are_matched_by_name():
     table, settings = scored("nominal")
-    turned = {name: dict(reversed(row.items())) if name == "call" else row for name, row in settings["profit"]["decisions"].items()}
+    turned = {
+        name: dict(reversed(row.items())) if name == "call" else row
+        for name, row in settings["profit"]["decisions"].items()
+    }
     models = {name: dict(reversed(row.items())) for name, row in settings["models"].items()}
-    assert analyzed(table, settings, profit={"decisions": turned}, models=models).best.profit == analyzed(table, settings).best.profit
+    assert (
+        analyzed(table, settings, profit={"decisions": turned}, models=models).best.profit
+        == analyzed(table, settings).best.profit
+    )
 
 
 def test_the_bagel_coupons():
@@ -97,13 +119,33 @@ def test_the_bagel_coupons():
 
 
 def test_the_five_named_cutoffs():
-    rows = [(1, 0.6, 2), (0, 0.6, 2), (1, 0.2, 6), (0, 0.2, 30), (1, 0.012, 2), (0, 0.012, 260), (1, 0.004, 1), (0, 0.004, 697)]
-    found = {name: (each.cutoff, each.profit) for name, each in counted(rows, profit={"tp": 99, "fp": -1}).best.cutoffs.items()}
-    assert found == {"profit": (0.2, 760), "bayes": (0.01, 698), "ks": (0.2, 760), "central": (0.011, 698), "half": (0.5, 196)}
+    rows = [
+        (1, 0.6, 2),
+        (0, 0.6, 2),
+        (1, 0.2, 6),
+        (0, 0.2, 30),
+        (1, 0.012, 2),
+        (0, 0.012, 260),
+        (1, 0.004, 1),
+        (0, 0.004, 697),
+    ]
+    found = {
+        name: (each.cutoff, each.profit)
+        for name, each in counted(rows, profit={"tp": 99, "fp": -1}).best.cutoffs.items()
+    }
+    assert found == {
+        "profit": (0.2, 760),
+        "bayes": (0.01, 698),
+        "ks": (0.2, 760),
+        "central": (0.011, 698),
+        "half": (0.5, 196),
+    }
 
 
 def test_equal_profits_take_the_fewest_actions_despite_rounding():
-    assert counted([(1, 0.9, 1), (1, 0.5, 1), (0, 0.5, 3), (0, 0.1, 9)], profit={"tp": 0.3, "fp": -0.1}).best.cutoff == 0.9
+    assert (
+        counted([(1, 0.9, 1), (1, 0.5, 1), (0, 0.5, 3), (0, 0.1, 9)], profit={"tp": 0.3, "fp": -0.1}).best.cutoff == 0.9
+    )
 
 
 def test_a_budget_takes_a_tie_pro_rata_and_shows_other_budgets():
@@ -129,12 +171,16 @@ def test_a_model_scored_low_for_the_event_mirrors_one_scored_high():
     table, settings = scored()
     models = {"a": "a", "low": {"column": "b", "direction": "low"}}
     high, low = analyzed(table.assign(b=(1 - table.a).round(2)), settings, models=models).models.values()
-    assert (low.profit, low.promised_profit, low.fit["all"].auc) == approx((high.profit, high.promised_profit, high.fit["all"].auc))
+    assert (low.profit, low.promised_profit, low.fit["all"].auc) == approx(
+        (high.profit, high.promised_profit, high.fit["all"].auc)
+    )
     assert [each.cutoff for each in low.cutoffs.values()] == approx([1 - each.cutoff for each in high.cutoffs.values()])
 
 
 def test_known_amounts_rank_by_expected_gain():
-    table = pd.DataFrame({"y": [1, 0, 1, 0], "m": [0.6, 0.6, 0.2, 0.2], "worth": [10, 10, 1000, 1000], "n": [60, 40, 20, 80]})
+    table = pd.DataFrame(
+        {"y": [1, 0, 1, 0], "m": [0.6, 0.6, 0.2, 0.2], "worth": [10, 10, 1000, 1000], "n": [60, 40, 20, 80]}
+    )
     settings = {"actual": "y", "models": ["m"], "count": "n", "profit": {"value": "worth", "cost": 20}}
     assert analyzed(table, settings).best.profit == 16_600
     best = analyzed(table, settings, policy={"amounts_known": True}).best
@@ -144,7 +190,10 @@ def test_known_amounts_rank_by_expected_gain():
 @pytest.mark.parametrize("event", ["bad", "good"])
 def test_two_named_decisions_earn_the_same_whichever_goes_with_high_scores(event):
     rows = [("bad" if y else "good", m if event == "bad" else 1 - m, n) for y, m, n in CALLS]
-    settings = {"event": event, "profit": {"decisions": {"approve": {"good": 10, "bad": -50}, "decline": {"good": 0, "bad": 0}}}}
+    settings = {
+        "event": event,
+        "profit": {"decisions": {"approve": {"good": 10, "bad": -50}, "decline": {"good": 0, "bad": 0}}},
+    }
     result = counted(rows, **settings)
     assert (result.kind, result.best.profit, result.naive["approve"].profit) == ("binary", 7380, 5980)
     capped = counted(rows, **settings, policy={"max_share": 0.8, "capped": "approve"})
@@ -155,7 +204,11 @@ def test_two_named_decisions_earn_the_same_whichever_goes_with_high_scores(event
 def test_three_decisions_on_two_outcomes_make_score_bands():
     matrix = {"approve": {"0": 100, "1": -500}, "review": {"0": 70, "1": -30}, "decline": {"0": 0, "1": 0}}
     bands = counted(CALLS, profit={"decisions": matrix}).best.bands
-    assert [(band.decision, band.end) for band in bands] == [("approve", approx(0.06)), ("review", approx(0.7)), ("decline", 1)]
+    assert [(band.decision, band.end) for band in bands] == [
+        ("approve", approx(0.06)),
+        ("review", approx(0.7)),
+        ("decline", 1),
+    ]
 
 
 def test_prior_probabilities_reweight_the_classes():
@@ -178,19 +231,31 @@ def test_an_unwanted_event_and_its_odds_ratio():
     settings = {"actual": "y", "models": ["m"], "count": "n", "treatment": "t", "report": {"confidence": 0.99}}
     result = analyzed(table, settings, profit={"value": -500, "cost": 10})
     found = result.experiment
-    assert [1 / found.odds_ratio_high, 1 / found.odds_ratio, 1 / found.odds_ratio_low] == approx([2.12, 5.44, 14.0], abs=0.01)
+    assert [1 / found.odds_ratio_high, 1 / found.odds_ratio, 1 / found.odds_ratio_low] == approx(
+        [2.12, 5.44, 14.0], abs=0.01
+    )
     assert (result.naive["everyone"].profit, result.verdict.outcome) == (approx(60_000), "naive")
     assert result.best.wasted == approx(2000 * 10 * 0.9)
 
 
 @pytest.mark.parametrize("wanted", [1, -1])
 def test_quadrants_follow_each_rows_limits(wanted):
-    people = [(0.6, 0.2, 0.3, 0.5, 5), (0.92, 0.9, -0.05, 0.09, 10), (0.05, 0.05, -0.04, 0.04, 15), (0.2, 0.5, -0.4, -0.2, 20)]
-    table = pd.DataFrame([(t, int(row[1 - t] >= 0.5), *row) for row in people for t in (0, 1)], columns=["t", "y", "rt", "rc", "lo", "hi", "n"])
+    people = [
+        (0.6, 0.2, 0.3, 0.5, 5),
+        (0.92, 0.9, -0.05, 0.09, 10),
+        (0.05, 0.05, -0.04, 0.04, 15),
+        (0.2, 0.5, -0.4, -0.2, 20),
+    ]
+    table = pd.DataFrame(
+        [(t, int(row[1 - t] >= 0.5), *row) for row in people for t in (0, 1)],
+        columns=["t", "y", "rt", "rc", "lo", "hi", "n"],
+    )
     if wanted < 0:
         table = table.assign(y=1 - table.y, rt=1 - table.rt, rc=1 - table.rc, lo=-table.hi, hi=-table.lo)
     models = {"m": {"treated": "rt", "control": "rc", "low": "lo", "high": "hi"}}
-    best = analyzed(table, {"actual": "y", "treatment": "t", "count": "n"}, models=models, profit={"value": 10 * wanted, "cost": 1}).best
+    best = analyzed(
+        table, {"actual": "y", "treatment": "t", "count": "n"}, models=models, profit={"value": 10 * wanted, "cost": 1}
+    ).best
     assert dict(best.quadrants) == {"persuadable": 10, "sure_thing": 20, "lost_cause": 30, "do_not_disturb": 40}
     assert (best.cutoff, best.profit, best.promised_profit) == approx((0.4, 90, 30))
 
@@ -198,6 +263,8 @@ def test_quadrants_follow_each_rows_limits(wanted):
 def test_a_handful_of_lucky_rows_is_no_rule_and_a_slice_without_controls_is_undefined():
     rows = [(1, 1, 0.9, 3), (0, 0, 0.9, 2), (1, 0, 0.5, 600), (1, 0, 0.1, 700), (0, 0, 0.1, 690), (0, 1, 0.1, 10)]
     table = pd.DataFrame(rows, columns=["t", "y", "m", "n"])
-    result = analyzed(table, {"actual": "y", "models": ["m"], "count": "n", "treatment": "t"}, profit={"value": 50, "cost": 1})
+    result = analyzed(
+        table, {"actual": "y", "models": ["m"], "count": "n", "treatment": "t"}, profit={"value": 50, "cost": 1}
+    )
     assert (result.best.cutoff, result.verdict.outcome) == (None, "naive")
     assert result.best.deciles[1].uplift is None

@@ -24,10 +24,10 @@ class Curve:
         self.sample, self.scores, self.size = sample, scores, len(scores)
         self.order, self.keys = rank(scores)
         self.second = np.empty(self.size, bool)  # whether each ranked row is of stratum 1
+        self.seconds = np.zeros(self.size + 1, self.order.dtype)  # how many such rows stand above each position
         for part in chunks(self.size):
             self.second[part] = sample.stratum.take(self.order[part])
-        self.seconds = np.zeros(self.size + 1, self.order.dtype)
-        np.cumsum(self.second, out=self.seconds[1:], dtype=self.order.dtype)
+            self.seconds[1:][part] = self.second[part].cumsum(dtype=self.order.dtype) + self.seconds[part.start]
         self._sums: list[list[Array | None]] = [[None], [None]]
         if any(values is not None for values in sample.summands):
             members = self.order.compress(~self.second), self.order.compress(self.second)
@@ -112,11 +112,16 @@ class Curve:
         rows = np.flatnonzero(self.second)
         keys = self.keys[rows]
         rows = rows[np.r_[True, keys[1:] != keys[:-1]]] if len(rows) else rows
-        keys, start, end = self.keys[rows], rows, rows + 1
-        for edge, beside, side in ((start, rows - 1, "left"), (end, rows + 1, "right")):
-            tied = np.flatnonzero(self.keys.take(beside, mode="clip") == keys)
-            edge[tied] = self.keys.searchsorted(keys[tied], "left" if side == "left" else "right")
-        return start, end
+        return self._run_edge(rows, -1), self._run_edge(rows, 1)
+
+    def _run_edge(self, rows: Array, step: int) -> Array:
+        """Where these rows' runs of equal scores start (-1) or end (1). Most are short: walk first, then search."""
+        keys, edges, tied = self.keys[rows], rows + (step > 0), np.arange(len(rows))
+        for distance in (1, 2, 3):
+            tied = tied[self.keys.take(rows[tied] + step * distance, mode="clip") == keys[tied]]
+            edges[tied] += step
+        edges[tied] = self.keys.searchsorted(keys[tied], "right" if step > 0 else "left")
+        return np.asarray(edges.clip(0, self.size))
 
 
 def _running(values: Array | None, rows: Array) -> Array | None:

@@ -15,7 +15,7 @@ class Separation:
     auc: float
     ks: float
     average_precision: float
-    ranked_placements: Array
+    placements: Array  # in row order, scaled so that their squares add up to the AUC's variance
 
 
 def separation(curve: Curve) -> Separation:
@@ -29,14 +29,13 @@ def separation(curve: Curve) -> Separation:
     # DeLong, DeLong and Clarke-Pearson (1988): a row's placement is the share of the other class that it outranks.
     evidence = curve.sample.evidence
     unit = ratio(curve.sample.scale * np.sqrt(ratio(evidence, evidence - 1, 0).clip(0)), [others, events])
-    levels, edges = np.empty(2 * len(start) + 1, np.float32), np.empty(2 * len(start) + 2, np.intp)
-    levels[0], levels[2::2] = -auc * unit[0], (after[1] / events - auc) * unit[0]
-    levels[1::2] = ((before[1] + after[1]) / (2 * events) - auc) * unit[0]
+    levels, edges = np.empty((2, 2 * len(start) + 1), np.float32), np.empty(2 * len(start) + 2, np.intp)
+    levels[0, 0], levels[0, 2::2] = -auc * unit[0], (after[1] / events - auc) * unit[0]
+    levels[0, 1::2] = ((before[1] + after[1]) / (2 * events) - auc) * unit[0]
+    levels[1, 1::2] = (outranked - auc) * unit[1]
     edges[0], edges[1:-1:2], edges[2:-1:2], edges[-1] = 0, start, end, curve.size
-    placements = np.repeat(levels, np.diff(edges))
-    placements[curve.second] = np.repeat((outranked - auc) * unit[1], curve.seconds[end] - curve.seconds[start])
     precision = float((share * after[1] / after.sum(0)).sum())
-    return Separation(auc, max(float(_youden(curve, after).max()), 0), precision, placements)
+    return Separation(auc, max(float(_youden(curve, after).max()), 0), precision, _by_row(curve, levels, edges))
 
 
 def _youden(curve: Curve, acted: Array) -> Array:
@@ -50,11 +49,14 @@ def ks_position(curve: Curve) -> int:
     return int(end[first_best(_youden(curve, curve.tally(end)[:, 0]), 0.1)])
 
 
-def by_row(curve: Curve, ranked_placements: Array) -> Array:
-    """Placements in row order, scaled so that their squares add up to the AUC's variance."""
-    placements = np.empty_like(ranked_placements)
+def _by_row(curve: Curve, levels: Array, edges: Array) -> Array:
+    """From a level [class, stretch] for each stretch of the ranking between edges."""
+    placements = np.empty(curve.size, np.float32)
     for part in chunks(curve.size):
-        placements.put(curve.order[part], ranked_placements[part])
+        first, last = edges.searchsorted(part.start, "right") - 1, edges.searchsorted(part.stop)
+        stretch = np.repeat(np.arange(first, last), np.diff(edges[first : last + 1].clip(part.start, part.stop)))
+        stretch += curve.second[part] * levels.shape[1]
+        placements[curve.order[part].astype(np.intp)] = levels.take(stretch)
     spread = _spread(curve.sample)
     return placements if spread is None else np.multiply(placements, spread, out=placements, casting="same_kind")
 

@@ -25,9 +25,10 @@ class Play:
     def state_of(self, part: slice) -> Array:
         return np.zeros(1, np.uint8) if self.state is None else self.state[part]
 
-    def crossed(self, codes: Callable[[slice], Array]) -> Callable[[slice], Array]:
-        """Groups for each of these codes and each state."""
-        return lambda part: codes(part).astype(np.intp) * self.states + self.state_of(part)
+    def crossed(self, codes: Callable[[slice], Array], count: int) -> Callable[[slice], Array]:
+        """Groups for each of so many codes and each state."""
+        kind = np.min_scalar_type(count * self.states)
+        return lambda part: codes(part).astype(kind) * self.states + self.state_of(part)
 
 
 def naive_plays(total: Array, prices: Prices, cap: Cap) -> list[Play]:

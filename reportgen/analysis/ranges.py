@@ -56,7 +56,7 @@ class Comparer:
         differences = (ours[..., None] - theirs[..., None, :]).reshape(*ours.shape[:2], -1)
         sums = [(self.prices.slopes(each.ledger) * each.ledger).sum((1, 2)) for each in (play, other)]
         differences[:, 0] -= sample.centres(sums[0] - sums[1])[:, None]
-        moments = sample.moments(other.crossed(play.state_of), play.states * other.states)
+        moments = sample.moments(other.crossed(play.state_of, play.states), play.states * other.states)
         return Noise(float(variances(differences, moments).sum()), *self.steps(other))
 
     @cached_property

@@ -11,11 +11,14 @@ _MAGNITUDE = np.int64(0x7FFF_FFFF_FFFF_FFFF)
 
 def rank(scores: Array) -> tuple[Array, Array]:
     """The rows from the highest score down, and their negated scores, which therefore ascend."""
-    order: Array = np.argsort(scores)[::-1] if len(scores) < PACKED_FROM else _nearly_ranked(scores)
-    order = order.astype(np.int32 if len(scores) < 2**31 else np.int64, copy=False)
-    keys = np.empty(len(scores))
+    rows: Array = (
+        np.argsort(-scores).astype(np.int64, copy=False) if len(scores) < PACKED_FROM else _nearly_ranked(scores)
+    )
+    order = np.empty(len(scores), np.int32 if len(scores) < 2**31 else np.int64)
+    keys = rows.view(float)  # fresh memory costs more than the arithmetic, so the keys overwrite the rows
     for part in chunks(len(scores)):
-        np.negative(scores.take(order[part]), out=keys[part])
+        order[part] = rows[part]
+        np.negative(scores.take(rows[part]), out=keys[part])
     if (keys[1:] < keys[:-1]).any():  # only among scores that share all their leading bits
         astray = keys < np.maximum.accumulate(keys)
         astray |= keys > np.minimum.accumulate(keys[::-1])[::-1]

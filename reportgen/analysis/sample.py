@@ -18,6 +18,8 @@ from reportgen.errors import InputError, quoted, suggestion
 from reportgen.settings.labels import find
 from reportgen.settings.schema import Settings
 
+_FEW_GROUPS = 18
+
 
 def product(*factors: Array | None) -> Array | None:
     """Per-row factors multiplied; None stands for all ones, and costs nothing."""
@@ -35,12 +37,15 @@ def grouped(
     size = strata * groups
     sums = np.zeros((len(values), size))
     for part in chunks(len(stratum), max(CHUNK, 4 * size)):
-        codes = stratum[part].astype(np.intp)
+        codes = stratum[part].astype(np.uint8 if size <= _FEW_GROUPS else np.intp)
         if group is not None:
             codes *= groups
-            codes += group(part)
+            np.add(codes, group(part), out=codes, casting="unsafe")
         for total, value in zip(sums, values, strict=True):
-            total += np.bincount(codes, None if value is None else value[part], size)
+            if value is None and size <= _FEW_GROUPS:  # comparing bytes beats a bincount that hits the same few bins
+                total += [np.count_nonzero(codes == code) for code in range(size)]
+            else:
+                total += np.bincount(codes, None if value is None else value[part], size)
     return sums.reshape(len(values), strata, groups).swapaxes(0, 1)
 
 

@@ -14,7 +14,7 @@ from reportgen.result import Segment
 def by_segment(problem: Problem, play: Play, instead: Play, segment: Coded) -> dict[str, Segment]:
     """`instead` is the naive rule that a segment would otherwise get."""
     sample, prices, count = problem.reported, problem.prices, len(segment.labels)
-    groups = play.crossed(segment.codes.__getitem__)
+    groups = play.crossed(segment.codes.__getitem__, count)
     tally = sample.tally(groups, count * play.states).reshape(*sample.total.shape, count, play.states)
     ledger = (tally @ play.mix).swapaxes(2, 3)
     other = tally.sum(3)[:, :, None] * instead.mix[0][:, None]

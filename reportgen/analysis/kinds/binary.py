@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.analysis.arrays import ratio
 from reportgen.analysis.curve import Curve
-from reportgen.analysis.discrimination import by_row, ks_position, separation, standard_error
+from reportgen.analysis.discrimination import ks_position, separation, standard_error
 from reportgen.analysis.kinds.base import Entry
 from reportgen.analysis.kinds.chances import Chances, surprise
 from reportgen.analysis.kinds.ranked import Ranked
@@ -56,15 +56,13 @@ class Binary(Ranked):
         for partition, sample in self.problem.samples.items():
             figures = _classification(acted[partition][:, 0], sample.total[:, 0]) | self._losses(name, sample)
             if sample.evidence.all():
-                curve = tables.tuning.curve(partition)
-                found = separation(curve)
-                placements = by_row(curve, found.ranked_placements)
-                margin = AUC_Z * standard_error(placements)
+                found = separation(tables.tuning.curve(partition))
+                margin = AUC_Z * standard_error(found.placements)
                 figures |= {"auc": found.auc, "auc_low": max(found.auc - margin, 0)}
                 figures |= {"auc_high": min(found.auc + margin, 1), "gini": 2 * found.auc - 1}
                 figures |= {"ks": found.ks, "average_precision": found.average_precision}
                 if sample is self.problem.reported:
-                    entry.placements = placements
+                    entry.placements = found.placements
             fit[partition] = Fit(**figures)
         cells = {key: entry.play.ledger[outcome, 0, decision] for key, (decision, outcome) in CELLS.items()}
         deciles = tables.deciles(predicted=self.predicted_by_decile(name, tables))

@@ -112,7 +112,7 @@ class Uplift(Ranked):
         """What is spent on those who would have had the wanted outcome anyway."""
         sample, play = self.problem.reported, entry.play
         outcome = outcome_of(sample.rows)
-        tally = sample.tally(play.crossed(lambda part: (outcome[part] != 0) == (self.wanted > 0)), 2 * play.states)
+        tally = sample.tally(play.crossed(lambda part: (outcome[part] != 0) == (self.wanted > 0), 2), 2 * play.states)
         controls = tally[CONTROL, 0].reshape(2, -1) @ play.mix[:, ACT]
         spend = self.prices.spent(play.ledger) - self.prices.fixed(play.ledger)
         return float(spend * ratio(controls[1], controls.sum())) if spend else 0.0
