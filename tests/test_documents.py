@@ -162,7 +162,8 @@ def test_the_workbook_recounts_the_profit_from_its_amounts(examples, tmp_path):
 def test_a_brief_with_a_logo_and_an_overridden_block(folder):
     Image.new("RGB", (40, 20), "teal").save("logo.png")
     (folder / "mine").mkdir()
-    block = "{% block closing %}<p>Ours: {{ figures.money(result.best.profit) }}</p><img src='logo.png' alt=''>{% endblock %}"
+    block = """{% block closing %}<p>Ours: {{ figures.money(result.best.profit) }}</p>
+        <img src="logo.png" alt="">{% endblock %}"""
     (folder / "mine/report.html").write_text('{% extends "base.html" %}' + block)
     table, settings = scored()
     report = reportgen.analyze(

@@ -20,7 +20,12 @@ def assert_same(one, other, but=()):
         {key: value for key, value in leaves(each.model_dump()).items() if not any(word in key for word in skipped)}
         for each in (one, other)
     )
-    assert ours == pytest.approx(theirs, rel=1e-5, abs=1e-7)
+    close = {key: pytest.approx(value, rel=1e-5, abs=1e-7) for key, value in theirs.items() if isinstance(value, float)}
+    assert {
+        key: (ours.get(key), theirs.get(key))
+        for key in ours | theirs
+        if ours.get(key) != close.get(key, theirs.get(key))
+    } == {}
     assert one.verdict.model == other.verdict.model
     assert abs(one.best.optimism - other.best.optimism) <= (one.verdict.high - one.verdict.low) / 10
 

@@ -80,7 +80,8 @@ def test_any_table_saved_in_any_way_gives_the_clean_result(
 SOUND = {
     "scores.csv": b"id,actual,m,n,split\n"
     + b"".join(b"%d,%d,0.%d,2,%s\n" % (k, k > 4 or k == 2, k, (b"test", b"validate")[k % 2]) for k in range(10)),
-    "report.toml": b'[data]\npath = "scores.csv"\ncount = "n"\nmodels.m = {cutoff = 0.5}\n[profit]\nvalue = 10\ncost = {column = "n", times = 2}\n'
+    "report.toml": b'[data]\npath = "scores.csv"\ncount = "n"\nmodels.m = {cutoff = 0.5}\n'
+    b'[profit]\nvalue = 10\ncost = {column = "n", times = 2}\n'
     b'[policy]\nbudget = 20\n[population]\nsize = 50\n[report]\nlocale = "de"\nconfidence = 0.9\n',
 }
 JUNK = [

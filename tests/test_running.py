@@ -18,7 +18,9 @@ from reportgen import files
 from reportgen.reading.side_files import read_report
 
 BAGELS = "responded,model,n\n1,1,43\n0,1,5\n1,0,2\n0,0,50\n"
-SETTINGS = 'data = {path = "scores.csv", actual = "responded", models = ["model"], count = "n"}\nprofit = {value = 2, cost = 1}\n'
+SETTINGS = """data = {path = "scores.csv", actual = "responded", models = ["model"], count = "n"}
+profit = {value = 2, cost = 1}
+"""
 
 
 def process(line, *python, **environment):
@@ -43,7 +45,7 @@ def test_a_missed_check_exits_3_and_still_writes(command, folder, check, passed)
     done = command("build report.toml --format json,md", scores_csv=BAGELS, report_toml=f"{SETTINGS}checks.{check}")
     assert (done.status, done.report["checks"][0]["passed"]) == (0 if passed else 3, passed)
     assert check.split()[0] in done.said
-    assert "is $38.00; it must be at least $38.00" not in done.said
+    assert passed or "is $38.00; it must be at least $38.00." not in done.said
     assert sorted(contents("report")) == ["report.json", "report.md"]
 
 

@@ -62,7 +62,7 @@ def test_nominal_statistics_agree_with_scikit_learn():
     chances = table[["a" + label for label in labels]].to_numpy()
     assert fit.auc == approx(metrics.roc_auc_score(table.y, chances, multi_class="ovo"))
     assert fit.log_loss == approx(metrics.log_loss(table.y, chances))
-    assert fit.accuracy == approx(np.mean(np.array(labels)[chances.argmax(1)] == table.y))
+    assert fit.accuracy == approx(np.mean(table[["a" + label for label in CLASSES]].idxmax(axis=1).str[1:] == table.y))
 
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")
@@ -70,7 +70,9 @@ def test_nominal_statistics_agree_with_scikit_learn():
 def test_qini_agrees_with_scikit_uplift(wanted, monkeypatch):
     from sklearn.utils import extmath
 
-    monkeypatch.setattr(extmath, "stable_cumsum", np.cumsum, raising=False)  # which scikit-uplift imports
+    monkeypatch.setattr(
+        extmath, "stable_cumsum", lambda values: np.cumsum(values, dtype=float), raising=False
+    )  # which scikit-uplift imports
     from sklift.metrics import qini_auc_score
 
     table, settings = scored("uplift")

@@ -1,5 +1,6 @@
 """The one place where numbers become text."""
 
+import copy
 import math
 from collections.abc import Sequence
 from datetime import datetime
@@ -64,14 +65,19 @@ class Figures:
             return Shown(f"{rounded:.3g}", value, unit)
         places = max(digits, 0)
         currency = self.currency if unit == "money" else None
-        text = self._patterns[unit].apply(
-            Decimal(repr(rounded)), self.locale, currency, currency_digits=False, force_frac=(places, places)
-        )
+        pattern = copy.copy(self._patterns[unit])
+        pattern.frac_prec = (places, places)
+        text = pattern.apply(Decimal(repr(rounded)), self.locale, currency, currency_digits=False)
         return Shown(text, value, unit, places)
 
     def money(self, value: float | None, digits: int | None = None) -> Shown:
         digits = self.digits if digits is None else digits
         return self._show(value, "money", max(digits, self.cents) if digits > 0 else digits)
+
+    def compact(self, value: float, digits: int) -> Shown:
+        """As $20.5B."""
+        text = numbers.format_compact_currency(round(value, digits) + 0.0, self.currency, "short", self.locale, 6)
+        return Shown(text, value, "money")
 
     def signed(self, value: float | None, digits: int | None = None) -> Shown:
         shown = self.money(value, digits)
@@ -113,7 +119,7 @@ class Figures:
         if step < 1000:
             return (self.money if unit == "money" else self.number)(value, _needed(step, 12))
         if unit == "money":
-            return Shown(numbers.format_compact_currency(value, self.currency, locale=self.locale, fraction_digits=3))
+            return self.compact(value, 0)
         return Shown(numbers.format_compact_decimal(value, locale=self.locale, fraction_digits=3))
 
     def date(self, moment: str) -> str:

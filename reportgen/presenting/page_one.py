@@ -14,7 +14,8 @@ from reportgen.presenting.words import Words, listed, sentence
 
 MAX_WARNINGS = 3
 MAX_NAIVE = 4
-_HEIGHTS = {"a4": 520, "letter": 470}  # points, for the chart and all text that can grow
+LONG_HEADLINE = 80  # characters, past which base.html sets it smaller
+_HEIGHTS = {"a4": 535, "letter": 485}  # points, for the chart and all text that can grow
 _PITCHES = (11.5, 72)
 
 
@@ -30,7 +31,7 @@ def page_one(words: Words) -> PageOne:
     scope = " ".join(filter(None, (f"Figures for {words.many(round(result.cases))}", style.period)))
     dateline = " · ".join(filter(None, (style.author, words.figures.date(result.provenance.created), scope)))
     texts = [
-        (said.headline, 38, 29),
+        (said.headline, 38, 29) if len(said.headline) <= LONG_HEADLINE else (said.headline, 47, 23),
         (f"{said.lead} {said.range} {said.follow}", 72, 18),
         (words.title + dateline, 90, 14),
         (commentary, 95, 15),

@@ -24,6 +24,8 @@ def sentence(text: str) -> str:
 
 
 def listed(items: list[str], most: int = 4) -> str:
+    while most > 2 and len("".join(items[:most])) > 100:
+        most -= 1
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1} others"]
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
@@ -156,7 +158,8 @@ class Words:
     def about(self, value: float) -> Shown:
         """Rounded to what the range supports, but never to nothing."""
         vanishes = abs(value) >= 10.0**-self.figures.digits and not round(value, self.rounding)
-        return self.figures.money(value, decimals_for(value, 1) if vanishes else self.rounding)
+        digits = decimals_for(value, 1) if vanishes else self.rounding
+        return self.figures.compact(value, digits) if self.rounding <= -6 else self.figures.money(value, digits)
 
     def lead(self, ours: float, theirs: float) -> Shown:
         """The size of a difference, as the two rounded figures give it."""

@@ -30,7 +30,7 @@ _POINTS = IdentityTransform()
 def _font(size: float, bold: bool) -> FontProperties:
     path = files("reportgen.templates") / "fonts" / f"ReportSans-{'SemiBold' if bold else 'Regular'}.ttf"
     return FontProperties(
-        ["Report Sans", "sans-serif"], weight="bold" if bold else "normal", size=size, fname=str(path)
+        family=["Report Sans", "sans-serif"], weight="bold" if bold else "normal", size=size, fname=str(path)
     )
 
 

@@ -3,6 +3,7 @@
 from reportgen.presenting.blocks import Block, Section, Table
 from reportgen.presenting.words import Words, listed
 
+ROOM = 28  # characters for a cutoff and a profit, side by side
 CUTOFFS = {
     "profit": "Most profit",
     "bayes": "Bayes: trusts the scores",
@@ -51,9 +52,10 @@ def side_by_side(words: Words) -> Table:
             [words.naive_label(name), "", "", figures.money(naive.profit), figures.money(naive.profit), "", "", ""]
         )
     several = len(result.models) > 1
+    long_cutoffs = several and max(len(row[1]) + len(row[3]) for row in rows) > ROOM
     columns = {
         "Rule": True,
-        "Cutoff": result.kind != "nominal",
+        "Cutoff": result.kind != "nominal" and not long_cutoffs,
         "Acted on": result.best.acted is not None,
         "Counted profit": True,
         "Expected profit": luck,
@@ -64,7 +66,7 @@ def side_by_side(words: Words) -> Table:
     kept = [
         [cell for cell, shown in zip(row, columns.values(), strict=True) if shown] for row in [list(columns), *rows]
     ]
-    note = "A range that holds zero is within noise." * several
+    note = "A range that holds zero is within noise." * several + " Each cutoff is in report.json." * long_cutoffs
     note += " AUC z: DeLong’s test against the pick; beyond ±2 is a real difference." * columns["AUC z"]
     if several and result.chosen_on != result.reported_on:
         note += f" The pick was made on the {words.rows(result.chosen_on)}, so another may be ahead here."

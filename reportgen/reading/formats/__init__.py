@@ -22,9 +22,9 @@ def open_table(source: Source, data: Data) -> Table:
 
         return Parquet(source)
     if source.start.startswith(_SAS):
-        from reportgen.reading.formats.sas import read_sas
+        from reportgen.reading.formats.sas import Sas
 
-        return read_sas(source, data.encoding)
+        return Sas(source, data.encoding)
     if not source.start:
         raise InputError(f"{source.name} is empty. Export the scores again.")
     from reportgen.reading.formats.delimited import Delimited

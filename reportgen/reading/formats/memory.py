@@ -56,11 +56,11 @@ def _as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def from_object(frame: Any, name: str = NAME) -> Table:
+def from_object(frame: Any) -> Table:
     if hasattr(frame, "iloc") and hasattr(frame, "columns"):  # pandas: unused columns are never converted
         named = [level for level in frame.index.names if level is not None and level not in frame.columns]
         flat = frame.reset_index(named) if named else frame
-        return InMemory(name, list(flat.columns), lambda place, rows: flat.iloc[:rows, place])
+        return InMemory(NAME, list(flat.columns), lambda place, rows: flat.iloc[:rows, place])
     if isinstance(frame, Mapping):
         columns = list(frame.values())
         shapes = {np.shape(values) if hasattr(values, "shape") else (_length(values),) for values in columns}
@@ -69,10 +69,10 @@ def from_object(frame: Any, name: str = NAME) -> Table:
         indexes = [values.index for values in columns if hasattr(values, "iloc")]
         if any(not index.equals(indexes[0]) for index in indexes):
             raise InputError("the mapping's Series have different indexes. Align them in a DataFrame, or pass arrays.")
-        return InMemory(name, list(frame), lambda place, rows: getattr(columns[place], "iloc", columns[place])[:rows])
+        return InMemory(NAME, list(frame), lambda place, rows: getattr(columns[place], "iloc", columns[place])[:rows])
     if hasattr(frame, "__arrow_c_stream__") and not hasattr(frame, "dtype"):
         table = pa.table(frame)
-        return InMemory(name, table.column_names, lambda place, rows: table.column(place)[:rows])
+        return InMemory(NAME, table.column_names, lambda place, rows: table.column(place)[:rows])
     raise InputError(
         f"cannot read a {type(frame).__name__}. Give a path; a pandas, Polars or Arrow table; or a mapping of arrays."
     )

@@ -1,21 +1,38 @@
-"""SAS7BDAT files."""
+"""SAS7BDAT files, through ReadStat: pandas' own reader cuts some files' column names short."""
 
-import pandas as pd
+from typing import Any
+
+import pyarrow as pa
+import pyreadstat
 
 from reportgen.errors import InputError
 from reportgen.reading import limits
-from reportgen.reading.formats.memory import from_object
-from reportgen.reading.formats.table import Table
+from reportgen.reading.columns import Use
+from reportgen.reading.formats.memory import arrow_of, texts
+from reportgen.reading.formats.table import PREVIEW_ROWS, Table
 from reportgen.reading.source import Source
 
 
-def read_sas(source: Source, encoding: str | None) -> Table:
-    try:
-        with pd.read_sas(source.path, format="sas7bdat", encoding=encoding or "infer", iterator=True) as reader:
-            limits.refuse_too_many(source.name, reader.row_count, len(reader.columns))  # type: ignore[attr-defined]
-            frame = reader.read()
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:  # pandas raises many kinds for a damaged file
-        raise InputError(f"{source.name} is a damaged SAS table: {error}. Copy or export it again.") from None
-    return from_object(frame, source.name)
+class Sas(Table):
+    def __init__(self, source: Source, encoding: str | None) -> None:
+        self.name, self._path, self._encoding = source.name, source.path, encoding
+        self._first = self._read(row_limit=PREVIEW_ROWS)[0]
+        self._names = list(self._first)
+        super().__init__(source.name, self._names)
+
+    def _read(self, **options: Any) -> Any:
+        try:
+            return pyreadstat.read_sas7bdat(
+                self._path, encoding=self._encoding, output_format="dict", disable_datetime_conversion=True, **options
+            )
+        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+            raise InputError(f"{self.name} is a damaged SAS table: {error}. Copy or export it again.") from None
+
+    def preview(self, place: int) -> list[str]:
+        return texts(self._first[self._names[place]])
+
+    def cells(self, uses: dict[int, set[Use]]) -> dict[int, pa.ChunkedArray]:
+        # Each cell is a Python object for a while, which is thrice the size.
+        limits.refuse_too_many(self.name, self._read(metadataonly=True)[1].number_rows or 0, 3 * len(uses))
+        columns = self._read(usecols=[self._names[place] for place in uses])[0]
+        return {place: arrow_of(columns.pop(self._names[place])) for place in uses}

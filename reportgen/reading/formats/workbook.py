@@ -51,7 +51,7 @@ def _sheets(name: str, book: CalamineWorkbook, wanted: str | None) -> dict[str, 
         if place is None:
             raise InputError(f'{name} has no sheet "{wanted}". {suggestion(wanted, names)}')
         names = [names[place]]
-    sheets = {each: book.get_sheet_by_name(each) for each in names}
+    sheets = {each: book.get_sheet_by_name(each, load_merged_cells=False) for each in names}
     return {each: sheet.to_python(skip_empty_area=False) for each, sheet in sheets.items() if sheet.height}
 
 
