@@ -11,7 +11,8 @@
   };
   const fraction = (digits) => ({ minimumFractionDigits: digits, maximumFractionDigits: digits });
   const money = format({ style: "currency", currency: data.currency, ...fraction(data.digits) });
-  const count = format({ maximumFractionDigits: 1 });
+  const [few, many] = [format({ maximumFractionDigits: 1 }), format(fraction(0))];
+  const count = (cases) => (cases < 100 ? few : many)(cases);
   const percent = format({ style: "percent", ...fraction(1) });
   const brief = format({ maximumSignificantDigits: 3 });
   const exact = format({ maximumSignificantDigits: 17, useGrouping: false });
@@ -57,7 +58,7 @@
         ["Best model", best.name],
         ...(data.kind === "nominal" ? [] : rule),
         ["Counted profit", money(profit(best, REPORTED))],
-        ["Best rule without a model", naive.name],
+        ["Best with no model", naive.name],
         ["Its profit", money(profit(naive, REPORTED))],
         ["Counted gain", money(profit(best, REPORTED) - profit(naive, REPORTED))],
       ];
@@ -147,7 +148,8 @@
         floor = Math.max(height + 4, floor + 14);
         draw("text", { x: right + 6, y: floor, fill: "#1b2430" }, name);
       }
-      handle = draw("line", { y1: 0, y2: BOTTOM + 5, stroke: "#1b2430", "stroke-width": 2 });
+      const grip = `M0 0V${BOTTOM + 5}M0 ${BOTTOM / 2 - 7}l9 7l-9 7l-9-7z`;
+      handle = draw("path", { d: grip, stroke: "#1b2430", fill: "#1b2430", "stroke-width": 2 });
       slider.max = points.length - 1;
       move(points.findIndex((point) => point.cutoff === cutoff));
     }
@@ -156,7 +158,7 @@
       const point = points[Math.max(place, 0)];
       slider.value = place;
       slider.setAttribute("aria-valuetext", cutoffText(point.cutoff));
-      for (const end of ["x1", "x2"]) handle.setAttribute(end, x(point.at));
+      handle.setAttribute("transform", `translate(${x(point.at)})`);
       show(byId("cutoff-readout"), point.figures);
     }
 

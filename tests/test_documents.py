@@ -93,6 +93,13 @@ def test_each_verdict_is_worded_in_the_users_terms(rows, profit, words):
     assert all(each in f"{said.headline} {said.paragraph}" for each in words), said
 
 
+def test_a_model_that_overtakes_the_pick_on_the_test_rows_is_not_called_within_noise():
+    table, settings = scored(rows=6000)
+    faded = table.assign(a=table.a.where(table.part != "test", table.a[::-1].to_numpy()))
+    words = Words(analyzed(faded, settings, partition="part"))
+    assert (words.verdict.model, words.within_noise, words.clearly_ahead) == ("a", [], ["b"])
+
+
 def test_printed_parts_add_up_and_no_share_passes_for_none_or_all():
     figures = Figures(Style(), 5000)
     assert figures.adding_up([1000.4, 1000.4, 1000.4, -0.2]) == ["$1,001", "$1,000", "$1,000", "$0"]

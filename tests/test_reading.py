@@ -153,6 +153,8 @@ FORMATS = {
     "zip": zipped(scores=CLEAN),
     "parquet": TABLE.astype({"actual": bool}).to_parquet(),
     "excel": workbook(Notes=[["Read me"]], Scores=[["Holdout"], [], *ROWS[:3], [], [1, "60%"], *ROWS[4:]]),
+    "labels above": b"Report,Holdout\nYear,2026\nWeek,12\n\n"
+    + TABLE.assign(a="x", b="y", c="z").to_csv(index=False).encode(),
     "hint": b"sep=;\n" + CLEAN.replace(",", ";").encode(),
     "trailing": CLEAN.replace("\n", ",\n").replace("m,", "m").encode(),
     "lines in a cell": TABLE.assign(remark="one\ntwo").to_csv(index=False).encode(),

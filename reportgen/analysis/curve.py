@@ -33,12 +33,11 @@ class Curve:
             members = self.order.compress(~self.second), self.order.compress(self.second)
             self._sums = [[_running(values, rows) for values in sample.summands] for rows in members]
 
-    def tally(self, positions: ArrayLike) -> Array:
+    def tally(self, positions: Array) -> Array:
         """Of the rows above whole positions."""
-        rows: Array = np.asarray(positions)
-        seconds = self.seconds[rows]
+        seconds = self.seconds[positions]
         tally = np.empty((2, len(self._sums[0]), *seconds.shape))
-        for stratum, count in enumerate((rows - seconds, seconds)):
+        for stratum, count in enumerate((positions - seconds, seconds)):
             for feature, sums in enumerate(self._sums[stratum]):
                 tally[stratum, feature] = (count if sums is None else sums[count]) * self.sample.scale[stratum]
         return tally
@@ -47,7 +46,7 @@ class Curve:
         """The run of equal scores that each position ends in: its start, its end and the share of it taken."""
         keys = self.keys[np.maximum(np.ceil(positions).astype(np.intp) - 1, 0)]
         start, end = self.keys.searchsorted(keys, "left"), self.keys.searchsorted(keys, "right")
-        return start, end, (positions - start) / (end - start)
+        return start, end, (np.asarray(positions) - start) / (end - start)
 
     def at(self, positions: ArrayLike) -> Array:
         """The tally above any positions, with ties taken pro rata."""

@@ -37,7 +37,7 @@ def grouped(
     size = strata * groups
     sums = np.zeros((len(values), size))
     for part in chunks(len(stratum), max(CHUNK, 4 * size)):
-        codes = stratum[part].astype(np.uint8 if size <= _FEW_GROUPS else np.intp)
+        codes: Array = stratum[part].astype(np.uint8 if size <= _FEW_GROUPS else np.intp)
         if group is not None:
             codes *= groups
             np.add(codes, group(part), out=codes, casting="unsafe")

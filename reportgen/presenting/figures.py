@@ -76,7 +76,9 @@ class Figures:
 
     def compact(self, value: float, digits: int) -> Shown:
         """As $20.5B."""
-        text = numbers.format_compact_currency(round(value, digits) + 0.0, self.currency, "short", self.locale, 6)
+        text = numbers.format_compact_currency(
+            round(value, digits) + 0.0, self.currency, locale=self.locale, fraction_digits=6
+        )
         return Shown(text, value, "money")
 
     def signed(self, value: float | None, digits: int | None = None) -> Shown:

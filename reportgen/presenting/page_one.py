@@ -88,14 +88,12 @@ def _of_all(words: Words, decision: str | None) -> str:
 def _facts(words: Words) -> list[KeyFigure]:
     result, sensitivity = words.result, words.result.sensitivity
     advised = uses_model(words) and words.advised == words.verdict.model
-    close = [name for name in words.within_noise if name != words.champion]
-    tied = f"{listed(close, 3)} {'is' if len(close) == 1 else 'are'}"
     holds = [tightest(words)] if advised and words.verdict.outcome == "model" else []
     if advised and sensitivity.max_model_cost and words.verdict.outcome == "model":
         naive = result.naive[words.verdict.naive].profit
         holds.append(f"The model pays if it costs under {words.lead(naive + sensitivity.max_model_cost, naive)}.")
     facts = {
-        "Also good": f"{tied} so close that the difference may be luck." if close and advised else "",
+        "Also good": _rivals(words) if advised else "",
         "Limits": " ".join(filter(None, holds)),
         "Assumes": _assumptions(words, advised),
     }
@@ -106,6 +104,18 @@ def _facts(words: Words) -> list[KeyFigure]:
         )
         facts["Since last run"] = f"Profit for each {words.case} went from {before} to {now}."
     return [KeyFigure(name, text) for name, text in facts.items() if text]
+
+
+def _rivals(words: Words) -> str:
+    best, models = words.verdict.model, words.result.models
+    close = [name for name in words.within_noise if name != words.champion]
+    if words.clearly_ahead:
+        return f"{listed(words.clearly_ahead, 3)} did clearly better in the final test, after {best} had been picked."
+    if not close:
+        return ""
+    ahead = words.result.chosen_on != words.result.reported_on and models[close[0]].profit > models[best].profit
+    text = f"{listed(close, 3)} {'is' if len(close) == 1 else 'are'} so close that the difference may be luck."
+    return text + f" {best} was picked before this final test." * ahead
 
 
 def _assumptions(words: Words, advised: bool) -> str:

@@ -73,7 +73,16 @@ class Words:
 
     @property
     def within_noise(self) -> list[str]:
-        return [name for name in self.ranking if (gap := self.result.models[name].versus_best) and gap.high >= 0]
+        return [name for name, gap in self._gaps if gap.low <= 0 <= gap.high]
+
+    @property
+    def clearly_ahead(self) -> list[str]:
+        """On the test rows, of the pick that was made on the validation rows."""
+        return [name for name, gap in self._gaps if gap.low > 0]
+
+    @property
+    def _gaps(self) -> list[tuple[str, Range]]:
+        return [(name, gap) for name in self.ranking if (gap := self.result.models[name].versus_best)]
 
     def short(self, name: str, most: int = 16) -> str:
         """A model's name for the end of a line. Its rank tells it from others that are cut alike."""

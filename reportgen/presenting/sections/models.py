@@ -17,6 +17,8 @@ def section(words: Words) -> Section:
     result, best, close = words.result, words.verdict.model, words.within_noise
     if len(result.models) == 1:
         heading = f"{best} is the only candidate"
+    elif words.clearly_ahead:
+        heading = f"{best} was the pick, but {listed(words.clearly_ahead, 3)} did clearly better on the test rows"
     elif close:
         heading = f"{best} is the pick, with {listed(close, 3)} within noise of it"
     else:

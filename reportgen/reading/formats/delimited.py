@@ -180,10 +180,10 @@ def _head(source: Source, encoding: str | None) -> tuple[str, str]:
     cut = len(head) == HEAD
     encoding = encoding or encoding_of(head.rstrip(bytes(range(128, 256))) if cut else head)
     try:
-        text = head.decode(encoding, "replace").removeprefix("\ufeff") if encoding else "\0"
+        text = head.decode(encoding or "ascii", "replace").removeprefix("\ufeff")
     except LookupError:
         raise InputError(f'data.encoding: "{encoding}" is unknown. {_ENCODE}') from None
-    if "\0" in text or not encoding:
+    if not encoding or text.count("\0") > 1 + len(text) / 1000:
         raise InputError(f"{source.name} is neither text nor a Parquet, Excel or SAS table. If it is text: {_ENCODE}")
     end = max(text.rfind("\n"), text.rfind("\r")) + 1
     if cut and not end:

@@ -13,6 +13,10 @@ def is_blank(cells: list[str]) -> bool:
     return not "".join(cells).strip(" \t\r\n\u00a0\ufeff\x1a")
 
 
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
 def find_header(name: str, rows: list[list[str]]) -> int:
     """The fullest row above the data, and of equals the last. The data starts where the columns of numbers do."""
     places = [place for place, row in enumerate(rows) if not is_blank(row)][: 2 * MAX_TITLE_ROWS]
@@ -26,10 +30,11 @@ def find_header(name: str, rows: list[list[str]]) -> int:
         cells = [row[column].strip().casefold() for column in numeric if column < len(row)]
         values = [cell for cell in cells if cell not in MISSING and not cell.startswith("#")]
         numbers = sum(bool(readings(cell)) for cell in values)
-        return len(row) >= min(map(len, last)) and any(cells) and 2 * numbers >= len(values)
+        full = len(row) >= min(map(len, last)) and 2 * _filled(row[:_LOOKED_AT]) > min(map(_filled, last))
+        return full and any(cells) and 2 * numbers >= len(values)
 
     def fullness(place: int) -> tuple[int, int]:
-        return sum(bool(cell.strip()) for cell in rows[place]), place
+        return _filled(rows[place]), place
 
     # A title's line may pass for data ("Year,2026"), so the data must go on for two rows.
     pairs = zip(places, [*places[1:], places[-1]], strict=True)
