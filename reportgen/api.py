@@ -145,6 +145,7 @@ def _provenance(scored: Scored) -> Provenance:
         rows_read=scored.rows_read,
         rows_dropped=scored.rows_dropped,
         rows_other_groups=scored.rows_other_groups,
+        rows_repeating_an_id=scored.repeated_ids,
         unused=scored.undeclared,
         converted=scored.converted,
     )

@@ -311,6 +311,7 @@ class Provenance(Record):
     rows_read: int
     rows_dropped: int  # for a missing value
     rows_other_groups: int
+    rows_repeating_an_id: int
     unused: list[str]  # columns that might have been meant for something
     converted: list[str]  # models given as the confidence in a predicted label
 

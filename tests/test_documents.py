@@ -100,6 +100,14 @@ def test_a_model_that_overtakes_the_pick_on_the_test_rows_is_not_called_within_n
     assert (words.verdict.model, words.within_noise, words.clearly_ahead) == ("a", [], ["b"])
 
 
+def test_a_minus_sign_stays_with_its_amount(tmp_path):
+    table = {"y": [1, 0, 0], "m": [0.1, 0.1, 0.005], "n": [100, 900, 30]}
+    page = (
+        reportgen.analyze(table, count="n", profit={"tp": 99, "fp": -1}).write(tmp_path, "html")[0].read_text("utf-8")
+    )
+    assert 'lies between <span class="whole">−$350</span>' in page
+
+
 def test_printed_parts_add_up_and_no_share_passes_for_none_or_all():
     figures = Figures(Style(), 5000)
     assert figures.adding_up([1000.4, 1000.4, 1000.4, -0.2]) == ["$1,001", "$1,000", "$1,000", "$0"]
@@ -179,6 +187,7 @@ def test_a_brief_with_a_logo_and_an_overridden_block(folder):
     report.write("out")
     (only,) = pypdf.PdfReader("out/report.pdf").pages
     assert f"Ours: ${report.result.best.profit:,.0f}" in " ".join(only.extract_text().split())
+    assert report.result.provenance.inputs[0].sha256 in pypdf.PdfReader("out/report.pdf").metadata.subject
     assert len(only.images) == 1  # the logo, and not the file that the template reached for
 
 

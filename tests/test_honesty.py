@@ -78,6 +78,20 @@ def test_the_champion_stays_unless_it_is_clearly_beaten(ahead, behind, kept):
     assert result.models["old"].optimism == 0
 
 
+def test_a_challenger_that_copies_the_champion_is_not_ruled_worse():
+    table, settings = scored(rows=3000)
+    models = {"a": "a", "old": {"column": "a", "cutoff": analyzed(table, settings, models=["a"]).best.cutoff}}
+    found = analyzed(table, settings, models=models, policy={"champion": "old"}).verdict.versus_champion
+    assert found.gain < 0 < found.high
+
+
+def test_a_challenger_may_cost_only_what_it_gains_over_the_champion():
+    table, settings = scored(rows=3000)
+    settings |= {"models": {"a": "a", "b": {"cutoff": 0.6}}, "policy": {"champion": "b"}}
+    result = analyzed(table, settings)
+    assert result.sensitivity.max_model_cost == approx(result.verdict.versus_champion.gain)
+
+
 def test_a_business_rule_as_champion_is_held_at_one():
     table, settings = scored()
     result = analyzed(table.assign(b=(table.b < 0.2).astype(int)), settings, policy={"champion": "b"})
@@ -152,6 +166,7 @@ def with_note(code):
         "few_events": (table.head(60), settings),
         "promise": (table.assign(b=table.b**0.2), settings),
         "rows_dropped": (table.assign(b=table.b.mask(table.index < 40)), settings | {"missing": "drop"}),
+        "repeated_ids": (table.assign(key=table.index // 2), settings | {"id": "key"}),
         "unused_column": (table.assign(count=2), settings),
         "double_count": (table, settings | {"profit": {"tp": 7, "fp": -3, "fn": -10}}),
         "segment_loses": (table.assign(y=table.y * (table.region != "S")), settings | {"segments": ["region"]}),
@@ -162,7 +177,7 @@ def with_note(code):
 
 
 CODES = ["overfit", "leak", "backwards", "few_events", "promise", "rows_dropped", "unused_column", "double_count"]
-CODES += ["segment_loses", "champion_tuned", "past_approvals", "unmeasured"]
+CODES += ["repeated_ids", "segment_loses", "champion_tuned", "past_approvals", "unmeasured"]
 
 
 @pytest.mark.parametrize("code", CODES)

@@ -207,7 +207,14 @@ EXPORTS = {
     "P (Churn=Yes)": FEATURE
     | {"Churn": WORDS, "P (Churn=No)": 1 - P, "P (Churn=Yes)": P, "Prediction (Churn)": WORDS[::-1].to_numpy()},
     "confidence(Yes)": {"Churn": WORDS, "prediction(Churn)": WORDS, "confidence(Yes)": P, "confidence(No)": 1 - P},
-    ".pred_Yes": {".pred_class": WORDS, ".pred_No": 1 - P, ".pred_Yes": P, ".row": range(6), "churn": WORDS},
+    ".pred_Yes": {
+        ".pred_class": WORDS,
+        ".pred_No": 1 - P,
+        ".pred_Yes": P,
+        ".row": range(6),
+        "churn": WORDS,
+        ".config": "one",
+    },
     "bad_1_PREDICTION": {
         "bad": Y,
         "bad_1_PREDICTION": P,
@@ -250,6 +257,14 @@ IDS = TABLE.assign(id=[f"0{k}" for k in range(6)])
 WEAK = IDS.assign(m=[0.5, 0.6, 0.7, 0.2, 0.1, 0.3])
 
 
+NAMES = [table.drop(columns="id").assign(customer=list("uvwxyz")) for table in (IDS, WEAK)]
+
+
+def tidy(table, workflow):
+    columns = {"wflow_id": workflow, ".config": "one", "model": "glm", "id": "Fold1", ".row": range(6), "churn": WORDS}
+    return pd.DataFrame(columns | {".pred_No": 1 - table.m, ".pred_Yes": table.m})
+
+
 def text(table):
     return table.to_csv(index=False)
 
@@ -259,6 +274,8 @@ def text(table):
     [
         ("good.csv weak.csv", {"good_csv": text(IDS), "weak_csv": text(WEAK[::-1].drop(columns="actual"))}),
         ("good.csv weak.csv --models good,weak", {"good_csv": CLEAN, "weak_csv": text(WEAK.drop(columns="id"))}),
+        ("good.csv weak.csv", {"good_csv": text(NAMES[0]), "weak_csv": text(NAMES[1][::-1])}),
+        ("tidy.csv", {"tidy_csv": text(pd.concat([tidy(IDS, "good"), tidy(WEAK, "weak")[::-1]]))}),
         ("long.csv", {"long_csv": text(pd.concat([IDS.assign(model="good"), WEAK.assign(model="weak")[::-1]]))}),
     ],
 )

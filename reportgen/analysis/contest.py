@@ -94,6 +94,9 @@ class Contest:
         if champion == self.best:
             return Range(gain=0, low=0, high=0), np.inf
         noise, z = self.noise(self.best, self.entries[champion].play), self.problem.z
+        # Rules that nearly coincide share their luck, so the high end never falls under the counted gain.
+        shared = self.optimism(self.best) - self.optimism(champion) - z * np.sqrt(noise.variance)
+        noise = replace(noise, doubt=max(noise.doubt, shared))
         found = noise.around(self.expected_profit(self.best) - self.expected_profit(champion), z)
         own = self._cross_fit([champion])
         # A tuned champion loses the whole choice's optimism, but owes only its own: the low end allows for that.

@@ -24,6 +24,8 @@ def notes(contest: Contest, models: dict[str, Model], provenance: Provenance) ->
     if dropped := provenance.rows_dropped:
         share = dropped / provenance.rows_read
         found.append(Note(code="rows_dropped", figures=[dropped, share], page_one=share >= 0.01))
+    if repeated := provenance.rows_repeating_an_id:
+        found.append(Note(code="repeated_ids", figures=[repeated], page_one=repeated >= 0.01 * provenance.rows_read))
     if provenance.unused:
         found.append(Note(code="unused_column", names=provenance.unused, page_one=True))
     return found + [note for rule in (_losing_segments, _overfit, _promise, _context) for note in rule(contest, models)]

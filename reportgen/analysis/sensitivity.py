@@ -38,7 +38,8 @@ def sensitivity(contest: Contest) -> Sensitivity:
             tilted = partial(lambda place, rate: margins(prices, _tilt(shares, place, rate)), place)
             key = "event_rate" if len(shares) == 2 else f"rates.{amount.outcome}"
             limits[key] = _limit(amount, tilted, (1e-9, 1 - 1e-9), amount.value)
-    most = verdict.gain + cost
+    replaces = verdict.versus_champion if problem.settings.policy.champion != contest.best else None
+    most = min(verdict.gain, (replaces or verdict).gain) + cost
     return Sensitivity(
         limits=limits, break_even_success=_break_even(contest), max_model_cost=most if most > 0 else None
     )

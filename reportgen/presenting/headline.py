@@ -6,6 +6,8 @@ from reportgen.presenting.figures import decimals_for
 from reportgen.presenting.words import Words, sentence
 from reportgen.result import Range
 
+FAR = 20  # times the rows at hand
+
 
 @dataclass(frozen=True)
 class Headline:
@@ -40,12 +42,14 @@ def headline(words: Words) -> Headline:
     gain = f"{_against(words, words.result.best.expected_profit, _naive_profit(words))} {words.naive(verdict.naive)}"
     if verdict.outcome == "model":
         return Headline(f"{sentence(words.rule(verdict.model))}.", f"That earns {gain}.", _range(words, verdict))
-    better = "the model" if verdict.gain > 0 else words.naive(verdict.naive)
+    leaning = (
+        "the model is the better bet" if verdict.gain > 0 else f"the evidence leans to {words.naive(verdict.naive)}"
+    )
     return Headline(
         f"Too close to call: {verdict.model} may not beat {words.naive(verdict.naive)}.",
         f"{sentence(words.rule(verdict.model, ing=True))} earns {gain}, but that could be luck.",
         _range(words, verdict),
-        f"{_settle(words)} Until then, {better} is the better bet.",
+        f"{_settle(words)} Until then, {leaning}.",
     )
 
 
@@ -69,6 +73,8 @@ def _settle(words: Words) -> str:
     if rows is None:
         return "The gap is too small for more rows to settle."
     more = words.figures.number(rows, min(decimals_for(rows, 2), 0))
+    if rows > FAR * words.result.partitions[words.result.reported_on].rows:
+        return f"The two are nearly equal: it would take about {more} more rows to settle it."
     return f"About {more} more rows with known outcomes would settle it."
 
 
@@ -81,38 +87,32 @@ def _over_naive(words: Words, name: str) -> str:
 
 def _keep(words: Words) -> Headline:
     verdict, champion, models = words.verdict, words.advised, words.result.models
+    rule = words.rule(champion).replace(f" by {champion}", "").removeprefix(f"let {champion} decide: ")
     if verdict.model == champion or verdict.versus_champion is None:
-        advice = words.rule(champion).replace(f" by {champion}", "") if len(models) == 1 else "no challenger earns more"
-        return Headline(
-            f"Keep {champion}: {advice}.",
-            _over_naive(words, champion),
-            _range(words, verdict),
-        )
-    gain = _against(words, models[verdict.model].expected_profit, models[champion].expected_profit)
-    open_ = verdict.versus_champion.high > 0
+        none = "No challenger earns more." * (len(models) > 1)
+        return Headline(f"Keep {champion}: {rule}.", _over_naive(words, champion), _range(words, verdict), none)
+    ours, theirs, found = models[verdict.model], models[champion], verdict.versus_champion
+    gain = _against(words, ours.expected_profit, theirs.expected_profit)
+    if found.gain < 0 <= ours.profit - theirs.profit:
+        lead = f"The best challenger, {verdict.model}, is no better once its luck is allowed for."
+    else:
+        luck = ", but that could be luck" * (found.high > 0)
+        lead = f"The best challenger, {verdict.model}, earns {gain} {champion}{luck}."
+    follow = [_settle(words)] * (found.gain > 0 and verdict.outcome != "naive")
+    follow.append(_over_naive(words, champion).replace("It", f"Today, {champion}", 1))
     return Headline(
-        f"Keep {champion}: no challenger clearly beats it.",
-        f"The best challenger, {verdict.model}, earns {gain} {champion}{', and that could be luck' if open_ else ''}.",
-        _range(words, verdict.versus_champion),
-        f"No model beats {words.naive(verdict.naive)} either."
-        if verdict.outcome == "naive"
-        else _settle(words)
-        if open_
-        else "",
+        f"Keep {champion}{' for now' * (found.gain > 0)}: {rule}.", lead, _range(words, found), " ".join(follow)
     )
 
 
 def _naive(words: Words) -> Headline:
-    verdict, best = words.verdict, words.result.best
+    verdict, result = words.verdict, words.result
     why = "makes acting pay" if verdict.naive == "nobody" and not words.named else "beats that"
-    gain = _against(words, best.expected_profit, _naive_profit(words))
+    advice = f"{sentence(words.naive(verdict.naive, ing=False))}: no model {why}."
+    gain = _against(words, result.best.expected_profit, _naive_profit(words))
+    drop = f"There is no case for keeping {words.champion}." if words.champion else ""
     if gain == "the same as":
-        lead = f"At its best, even {verdict.model} earns the same."
-    else:
-        lead = f"The best model, {verdict.model}, earns {gain} that{', after its own cost' if best.model_cost else ''}."
-    return Headline(
-        f"{sentence(words.naive(verdict.naive, ing=False))}: no model {why}.",
-        lead,
-        _range(words, verdict).replace("the gain", "its gain"),
-        f"There is no case for keeping {words.champion}." if words.champion else "",
-    )
+        return Headline(advice, f"The best that {verdict.model} can do is the very same.", follow=drop)
+    which = "best model" if result.chosen_on == result.reported_on else "model picked before the final test"
+    lead = f"The {which}, {verdict.model}, earns {gain} that{', after its own cost' * bool(result.best.model_cost)}."
+    return Headline(advice, lead, _range(words, verdict).replace("the gain", "its gain"), drop)

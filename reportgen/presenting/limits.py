@@ -53,5 +53,6 @@ def tightest(words: Words) -> str | None:
     """For page one. The success rate has a sentence of its own there."""
     for room in rooms(words):
         if room.least < math.inf and room.limit.amount.role != "success_rate":
-            return f"The advice holds while {words.amount_name(room.limit.amount)} is {holds_while(words, room.limit)}."
+            claim = "It beats using no model" if words.champion else "The advice holds"
+            return f"{claim} while {words.amount_is(room.limit.amount)} {holds_while(words, room.limit)}."
     return None

@@ -60,6 +60,10 @@ _WORDING: dict[str, Callable[[Words, Note], str]] = {
     "unused_column": lambda _, note: (
         f"Every row counts once: column {listed(note.names)} was not taken as a count or a weight."
     ),
+    "repeated_ids": lambda words, note: (
+        f"Rows that repeat an id: {words.figures.count(note.figures[0])}. Each counts as another {words.case}; "
+        "if they are copies, the money and the certainty are overstated."
+    ),
     "double_count": _double_count,
     "segment_loses": _segment_loses,
     "champion_tuned": lambda _, note: (

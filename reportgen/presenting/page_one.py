@@ -11,11 +11,12 @@ from reportgen.presenting.limits import tightest
 from reportgen.presenting.notes import check_text
 from reportgen.presenting.plots import Scale, axis
 from reportgen.presenting.words import Words, listed, sentence
+from reportgen.result import Amount
 
 MAX_WARNINGS = 3
 MAX_NAIVE = 4
 LONG_HEADLINE = 80  # characters, past which base.html sets it smaller
-_HEIGHTS = {"a4": 535, "letter": 485}  # points, for the chart and all text that can grow
+_HEIGHTS = {"a4": 528, "letter": 478}  # points, for the chart and all text that can grow
 _PITCHES = (11.5, 72)
 
 
@@ -68,8 +69,11 @@ def _figures(words: Words) -> list[KeyFigure]:
     )
     acted = model.acted if result.kind == "nominal" and model.acted is not None else model.decisions[decision]
     label = _of_all(words, None if result.kind == "nominal" and model.acted is not None else decision)
+    beyond = model.spent > (result.settings.policy.budget or math.inf) * (1 + 1e-9)
     if model.spent > 0:
-        third = KeyFigure(words.about(model.spent), "spent")
+        third = KeyFigure(
+            words.about(model.spent), "spent in all, with costs outside the budget" if beyond else "spent"
+        )
     elif model.confusion:
         reached = figures.percent(model.fit[result.reported_on].sensitivity)
         third = KeyFigure(reached, f"of all {words.event} outcomes are among them")
@@ -90,10 +94,10 @@ def _facts(words: Words) -> list[KeyFigure]:
     advised = uses_model(words) and words.advised == words.verdict.model
     holds = [tightest(words)] if advised and words.verdict.outcome == "model" else []
     if advised and sensitivity.max_model_cost and words.verdict.outcome == "model":
-        naive = result.naive[words.verdict.naive].profit
-        holds.append(f"The model pays if it costs under {words.lead(naive + sensitivity.max_model_cost, naive)}.")
+        gross = result.best.expected_profit + result.best.model_cost
+        holds.append(f"The model pays if it costs under {words.lead(gross, gross - sensitivity.max_model_cost)}.")
     facts = {
-        "Also good": _rivals(words) if advised else "",
+        "Also good": _rivals(words) if advised and (words.verdict.outcome == "model" or words.clearly_ahead) else "",
         "Limits": " ".join(filter(None, holds)),
         "Assumes": _assumptions(words, advised),
     }
@@ -123,22 +127,39 @@ def _assumptions(words: Words, advised: bool) -> str:
     amounts = [
         each for each in result.amounts.values() if each.value and (each.role, each.value) != ("success_rate", 1)
     ]
+    amounts += [Amount(role="model_cost", value=result.best.model_cost)] * bool(result.best.model_cost)
+    if len(amounts) > (most := 3 if words.named else 6):
+        amounts = sorted(amounts, key=lambda each: (each.column is None, -abs(each.value)))
     parts = [
-        f"{words.amount_name(each)} is {words.assumed(each)}".replace(" is from ", " comes from ") for each in amounts
+        f"{words.amount_is(each)} {f'an amount from {each.column}' if each.column else words.assumed(each)}"
+        for each in amounts
     ]
-    stated = (
-        sentence(listed(parts, 5)) + "."
-        if len(parts) <= (3 if words.named else 5)
-        else "The amounts given for each decision and outcome."
-    )
-    if result.kind == "uplift":
-        return f"{stated} The effect is measured against a control group."
-    needed = result.sensitivity.break_even_success if advised else None
-    if needed:
-        digits = max(decimals_for(needed, 2), 2) if needed < 0.095 else 2
-        least = words.figures.percent(math.ceil(round(needed * 10**digits, 6)) / 10**digits)
-        return f"{stated} The action causes the gain: it breaks even at a success rate of {least}."
-    return f"{stated} The {'decision' if words.named else 'action'} causes the gain."
+    parts[most:] = ["the other amounts are as given"] * (len(parts) > most)
+    if result.kind != "uplift" and uses_model(words):
+        always = ", every time" * (not words.named and not result.settings.profit.success_rate)
+        parts.append(f"the {'decision' if words.named else 'action'} causes the gain{always}")
+    stated = sentence(listed(parts, len(parts), 999)) + "."
+    return " ".join(filter(None, (stated, _break_even(words) if advised else "", _cap(words))))
+
+
+def _cap(words: Words) -> str:
+    policy, figures = words.result.settings.policy, words.figures
+    caps = [
+        policy.budget and f"a budget of {figures.price(policy.budget)}",
+        policy.max_actions and words.many(policy.max_actions),
+        policy.max_share and f"{figures.percent(policy.max_share)} of {words.cases}",
+    ]
+    what = f"“{policy.capped}” is" if policy.capped else "Actions are"
+    return f"{what} limited to {listed([cap for cap in caps if cap])}." if policy.has_cap else ""
+
+
+def _break_even(words: Words) -> str:
+    needed = words.result.sensitivity.break_even_success
+    if not needed:
+        return ""
+    digits = max(decimals_for(needed, 2), 2) if needed < 0.095 else 2
+    least = words.figures.percent(math.ceil(round(needed * 10**digits, 6)) / 10**digits)
+    return f"It breaks even at a success rate of {least}."
 
 
 def _chart(words: Words, height: float) -> Chart:
@@ -146,8 +167,8 @@ def _chart(words: Words, height: float) -> Chart:
     base, by_model = result.naive[verdict.naive].profit, uses_model(words)
     others: list[tuple[str, float, Tone, bool]] = []
     half = result.best.cutoffs.get("half")
-    if half and half.profit is not None and not words.named and result.best.acted != half.acted:
-        others.append((f"{words.short(verdict.model, 24)} at its default setting", half.profit, "soft", False))
+    if half and half.profit is not None and not words.named and half.profit < result.best.expected_profit:
+        others.append((f"{words.short(verdict.model, 24)}, only above a 50% chance", half.profit, "soft", False))
     for name in sorted(result.naive, key=lambda name: -result.naive[name].profit)[:MAX_NAIVE]:
         others.append(
             (
@@ -162,16 +183,16 @@ def _chart(words: Words, height: float) -> Chart:
     bars, rows = [], []
     for name in (name for name in words.ranking if name in names):
         model, label = result.models[name], plain(f"{name} (in use today)" if name == words.champion else name)
-        spans: list[tuple[float, float, Tone]] = [
-            (0, model.expected_profit, "strong" if name == verdict.model else "light")
-        ]
+        tones: dict[str, Tone] = {verdict.model: "soft"}
+        tones |= {words.advised: "dark" if words.advised != verdict.model else "strong"} if by_model else {}
+        spans = [(0.0, model.expected_profit, tones.get(name, "light"))]
         whisker = (base + model.versus_naive.low, base + model.versus_naive.high)
         bars.append(
             Bar(label, spans, str(words.about(model.expected_profit)), whisker, by_model and name == words.advised)
         )
         rows.append([label, words.about(model.expected_profit), words.span(model.versus_naive)])
     for label, profit, tone, bold in others:
-        bars.append(Bar(plain(label), [(0, profit, tone)], str(words.about(profit)), bold=bold))
+        bars.append(Bar(plain(label), [(0, profit, "dark" if bold else tone)], str(words.about(profit)), bold=bold))
         rows.append([label, words.about(profit), ""])
     values = [0, *(value for bar in bars for value in (bar.spans[0][1], *(bar.whisker or ())))]
     pitch = min(max((height - 16) / len(bars), _PITCHES[0]), _PITCHES[1])

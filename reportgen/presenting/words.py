@@ -23,8 +23,8 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def listed(items: list[str], most: int = 4) -> str:
-    while most > 2 and len("".join(items[:most])) > 100:
+def listed(items: list[str], most: int = 4, letters: int = 100) -> str:
+    while most > 2 and len("".join(items[:most])) > letters:
         most -= 1
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1} others"]
@@ -110,6 +110,8 @@ class Words:
         """ "send the offer to {whom}", "call {whom}", or with `ing` "calling {whom}"."""
         verb, *others = (self.style.action.strip() or "act on").split()
         verb = verb[0].lower() + verb[1:] if verb[1:].islower() else verb
+        if others[:1] in (["for"], ["as"]) and len(others) > 1:  # flag them for review
+            return " ".join([gerund(verb) if ing else verb, whom, *others])
         link = [] if not others or others[-1] in _PREPOSITIONS else ["to" if verb in _GIVING else "for"]
         return " ".join([gerund(verb) if ing else verb, *others, *link, whom])
 
@@ -135,6 +137,7 @@ class Words:
             return f"{'letting' if ing else 'let'} {name} decide" + f": {self.split(model)}" * (not ing)
         end = "top" if model.direction == "high" else "lowest-scoring"
         whom = f"the {end} {self.figures.percent((model.acted or 0) / result.cases)} of {self.cases} by {name}"
+        whom += " and the amount at stake" * model.by_money
         if not self.named:
             return self.act_on(whom, ing)
         rest, top = result.decisions
@@ -198,6 +201,13 @@ class Words:
                 "event_rate": f"the {self.event if len(self.result.classes) == 2 else f'“{amount.outcome}”'} rate",
             }[amount.role]
         return name
+
+    def amount_is(self, amount: Amount) -> str:
+        """The start of a sentence that ends in the amount."""
+        if amount.role == "cost":
+            return f"“{amount.decision}” costs" if amount.decision else "an action costs"
+        name = self.amount_name(amount)
+        return f"{name.removeprefix('the worth of ')} is worth" if name.startswith("the worth of ") else f"{name} is"
 
     def amount_value(self, amount: Amount, value: float | None = None) -> Shown:
         """An amount's own value, or another on its scale."""

@@ -70,7 +70,8 @@ NUMBERED = ("p{label}", "p_{label}", "score_{label}", "prob_{label}", "{label}")
 PYCARET_2 = ("label", "score")  # the predicted class and the confidence in it, under names that mean otherwise
 
 OUTCOMES = ("actual", "target", "label", "truth", "y", "y_true", "y_test", "obs", "outcome", "ground_truth")
-LONG_FORM = ("model", "model_name", "model_id", "algorithm")
+LONG_FORM = ("wflow_id", "model", "model_name", "model_id", "algorithm", ".config")
+ROW_NUMBER = ".row"  # tidymodels' key; its "id" is the fold
 UNDECLARED = {  # columns that change every figure, if they mean what they say
     "count": ("count", "n", "freq", "_freq_", "frequency_count", "n_rows", "cnt"),
     "weight": ("sample_weight", "sampling_weight", "_weight_", "weights"),

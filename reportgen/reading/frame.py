@@ -139,6 +139,8 @@ def _by_position(first: Frame, other: Frame, outcome: str) -> Frame:
         raise InputError(
             f"{first.name} ({first.size:,} rows) and {other.name} ({other.size:,} rows) cannot be matched: with no id, "
             f'both need the same rows and the outcome "{outcome}". Name a column of ids with --id.'
+            + " If that column names no models, set long = false under [data]."
+            * ("(model " in first.name)
         )
     return other
 

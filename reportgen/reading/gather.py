@@ -33,7 +33,8 @@ def gather(main: list[Table], extra: list[Table], settings: Settings) -> tuple[F
     data, tables = settings.data, [*main, *extra]
     outcome = data.actual or survey.find_outcome(tables, settings)
     by_partition = partition_files(data)
-    long = data.long or (survey.long_form(main[0], settings, outcome) if len(main) == 1 or by_partition else None)
+    look = data.long is None and (len(main) == 1 or by_partition)
+    long = survey.long_form(main[0], settings, outcome) if look else data.long
     several = bool(long or extra or (len(main) > 1 and not by_partition))
     key = data.id or (survey.find_id(tables) if several else None)
     data = data.model_copy(update={"actual": outcome, "long": long, "id": key})

@@ -12,7 +12,7 @@ MAX_COLUMNS = 20_000
 MAX_LABELS = 1_000
 MAX_UNPACKED_RATIO = 200
 ALWAYS_UNPACKED = 128 << 20
-BYTES_PER_ROW, BYTES_PER_CELL = 60, 16
+BYTES_PER_ROW, BYTES_PER_CELL = 80, 16
 
 
 def memory_at_hand() -> int:
@@ -43,6 +43,6 @@ def most_unpacked(packed: int) -> int:
 
 def too_large_unpacked(name: str, most: int) -> InputError:
     return InputError(
-        f"{name} unpacks to more than {most / 1e6:,.0f} MB, the limit for a file of its size. "
-        "If it really is a table of scores, unpack it first or save it as Parquet."
+        f"{name} unpacks to more than {most / 1e6:,.0f} MB, the limit for its size and the memory at hand. "
+        "If it really is a table of scores, give it as a plain file, or as Parquet."
     )

@@ -92,7 +92,11 @@ def _is_fraction(column: Column, signed: bool) -> bool:
     if low < lowest or high > 1:
         outside = (values < lowest) | (values > 1)
         if outside.mean() < (0.5 if _named(column) else 0.2) and (values[~outside] % 1 > 0).any():
-            column.refuse(outside, f"is outside {lowest}..1", "Correct it, or name the models with --models.")
+            column.refuse(
+                outside,
+                f"is outside {lowest}..1",
+                "Correct it, name the models with --models, or an experiment's groups with --treatment.",
+            )
         return False
     whole = all(((part == part.round()) | np.isnan(part)).all() for part in (values[:1000], values))
     return not whole and (low < high or _named(column))

@@ -24,18 +24,18 @@ class RowReader:
     def refuse(self, column: Column, rows: Array, what: str, advice: str) -> None:
         column.refuse(rows if self.wanted is None else rows & self.wanted, what, advice)
 
-    def allow_for(self, column: Column, empty: Array) -> None:
+    def allow_for(self, column: Column, empty: Array, filler: str = "") -> None:
         if self.settings.data.missing == "refuse":
-            self.refuse(column, empty, "is empty", 'Fill it in, or set missing = "drop" (--missing drop).')
+            self.refuse(column, empty, "is empty", f'Fill it in{filler}, or set missing = "drop" (--missing drop).')
         elif empty.any():
             self.missing = empty if self.missing is None else self.missing | empty
 
-    def numbers(self, name: str, setting: str, file: str | None = None) -> Column:
+    def numbers(self, name: str, setting: str, file: str | None = None, filler: str = "") -> Column:
         column = self.frame.get(name, "number", setting, file)
         values = column.values
         if not -LARGEST <= values.min() <= values.max() <= LARGEST:  # also where one is NaN
             self.refuse(column, np.abs(values) > LARGEST, f"is infinite or beyond {LARGEST:g}", "Correct it.")
-            self.allow_for(column, np.isnan(values))
+            self.allow_for(column, np.isnan(values), filler)
         return column
 
     def rows(self, outcome: Array | None, treated: Array | None, amounts: list[PerRow]) -> Rows:
@@ -73,7 +73,7 @@ class RowReader:
         return np.asarray(column.values)
 
     def _amount(self, amount: PerRow) -> Array:
-        column = self.numbers(amount.column, "an amount")
+        column = self.numbers(amount.column, "an amount", filler=", with 0 where nothing is at stake")
         for settings in (self.settings, *map(self.settings.with_amounts, self.settings.scenarios.values())):
             profit = settings.profit
             if amount in (profit.cost, profit.incentive, *(profit.decision_costs or {}).values()):

@@ -36,6 +36,7 @@ class Scored:
     rows_other_groups: int
     undeclared: list[str]
     converted: list[str]
+    repeated_ids: int
 
 
 def read_scored(settings: Settings, in_memory: Any = None) -> Scored:
@@ -84,7 +85,8 @@ def _checked(frame: Frame, settings: Settings) -> Scored:
     others = 0 if wanted is None else frame.size - int(wanted.sum())
     dropped = 0 if keep is None else frame.size - int(keep.sum()) - others
     ids = frame.get(data.id, "id", "data.id") if data.id else None
-    return Scored(dataset, settings, ids, [], frame.size, dropped, others, undeclared, reader.converted)
+    repeated = frame.size - len(ids.values.unique()) if ids and not data.count else 0
+    return Scored(dataset, settings, ids, [], frame.size, dropped, others, undeclared, reader.converted, repeated)
 
 
 def _models(frame: Frame, settings: Settings, classes: tuple[str, ...]) -> dict[str, ModelSpec]:

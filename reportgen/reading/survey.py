@@ -7,7 +7,7 @@ from reportgen.reading import conventions
 from reportgen.reading.conventions import is_a, match
 from reportgen.reading.formats.table import Table
 from reportgen.reading.numbers import MISSING, readings
-from reportgen.settings.labels import fold, truth
+from reportgen.settings.labels import find, fold, truth
 from reportgen.settings.schema import MAX_CLASSES, MAX_MODELS, LongForm, Settings
 
 MANY_FRACTIONS = 60
@@ -154,25 +154,44 @@ def score_candidates(table: Table, taken: set[int], settings: Settings, outcome:
 
 
 def long_form(table: Table, settings: Settings, outcome: str) -> LongForm | None:
-    """A column of models' names beside one of scores."""
-    names = [place for place, key in enumerate(table.keys) if key in conventions.LONG_FORM]
-    names = [place for place in names if any(value % 1 == 0 for value in numbers_in(table, place) or [0])]
-    names = [place for place in names if not numbers_in(table, place) or table.keys[place] != "model"]
-    if not names or any(table.find(name) in names for name in settings.data.segments):
+    """A column that names several models, beside one of scores. Pooling such rows would count each case again."""
+    segments = [table.find(name) for name in settings.data.segments]
+    names = [place for key in conventions.LONG_FORM if (place := table.find(key)) is not None and place not in segments]
+    names = [place for place in names if table.keys[place] != "model" or not numbers_in(table, place)]
+    several = (place for place in names if len(table.load({place: {"label"}}, None)[0].labels) > 1)
+    if (model := next(several, None)) is None:
         return None
     taken = {place for place in (*names, table.find(outcome)) if place is not None}
     scores = [table.header[place] for place in score_candidates(table, taken, settings, outcome)[0]]
+    if sum(bool(conventions.ALGORITHM.search(fold(name))) for name in scores) > 1:
+        return None  # the models stand side by side, and that column is a feature
+    event = settings.data.event or "1"
+    labels = {name: [match(each, name, outcome) for each in conventions.templates("chance")] for name in scores}
+    of_event = [name for name in scores if any(label and find(label, [event]) == 0 for label in labels[name])]
     named = [column for spec in (settings.data.models or {}).values() for column in spec.columns if column in scores]
-    scores = named or [name for name in scores if conventions.SCORE.search(fold(name))] or scores
-    return LongForm(model=table.header[names[0]], score=scores[0]) if len(scores) == 1 else None
+    scores = named or of_event or [name for name in scores if conventions.SCORE.search(fold(name))] or scores
+    if len(scores) != 1:
+        raise InputError(
+            f'{table.name}: column "{table.header[model]}" seems to name each row\'s model, and the score may be '
+            f'{quoted(scores or table.header)}. Set long = {{model = "...", score = "..."}} under [data], '
+            "or long = false if it names no models."
+        )
+    return LongForm(model=table.header[model], score=scores[0])
 
 
 def find_id(tables: list[Table]) -> str | None:
-    """The one column of ids that all these tables have."""
+    """The one column of ids that all these tables have: by its name, or else as text that never repeats."""
+    first = tables[0]
     shared = [
-        name for name in tables[0].header if conventions.ID.search(name) and fold(name) not in conventions.LONG_FORM
+        place
+        for place, key in enumerate(first.keys)
+        if key not in conventions.LONG_FORM and all(key in table.keys for table in tables)
     ]
-    shared = [name for name in shared if all(fold(name) in table.keys for table in tables)]
-    if len(shared) > 1:
-        raise InputError(f"{tables[0].name}: rows could be matched by {quoted(shared)}. Choose one with --id.")
-    return shared[0] if shared else None
+    row_numbers = [place for place in shared if first.keys[place] == conventions.ROW_NUMBER]
+    named = [place for place in shared if conventions.ID.search(first.header[place])]
+    unique = (place for place in shared if len(set(cells := first.preview(place))) == len(cells) > 2)
+    found = row_numbers or named or [place for place in unique if numbers_in(first, place) is None]
+    if len(found) > 1:
+        names = quoted(first.header[place] for place in found)
+        raise InputError(f"{first.name}: rows could be matched by {names}. Choose one with --id.")
+    return first.header[found[0]] if found else None

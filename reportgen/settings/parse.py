@@ -56,7 +56,11 @@ def _explain(error: ValidationError) -> str:
     found: dict[str, str] = {}
     for fault in error.errors(include_url=False):
         # pydantic puts the branch of a union among the keys.
-        keys = [str(key) for key in fault["loc"] if not any(mark in str(key) for mark in ("<", "[", "constrained-"))]
+        keys = [
+            str(key)
+            for key in fault["loc"]
+            if not any(mark in str(key) for mark in ("<", "[", "constrained-", "LongForm"))
+        ]
         place = ".".join(keys)
         if fault["type"] == "extra_forbidden":
             found[place] = f'unknown setting "{place}". {_nearest(keys)}'
@@ -64,6 +68,8 @@ def _explain(error: ValidationError) -> str:
             found.setdefault(place, f"{place} is missing. Add it.")
         elif place not in found or isinstance(fault["input"], int | float):
             reason = fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
+            if fault["type"] == "float_parsing":
+                reason = "should be a plain number, such as 50000 or 0.3"
             reason = _EXAMPLES.get(keys[-1], reason[0].lower() + reason[1:])
             found[place] = f"{place} is {str(fault['input'])[:60]!r}: {reason}. Correct it."
     return "\n".join(list(found.values())[:5])

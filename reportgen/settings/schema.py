@@ -156,7 +156,7 @@ class Data(Table):
     treatment: Label | None = None
     treated: Label | None = None
     control: Label | None = None
-    long: LongForm | None = None
+    long: LongForm | Literal[False] | None = None
     sheet: Label | None = None
     separator: Annotated[str, Field(pattern=r"^[\t -!#-~]$")] | None = None
     decimal: Literal[".", ","] | None = None

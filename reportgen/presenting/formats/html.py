@@ -7,10 +7,12 @@ from typing import Any
 
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup, escape
 
 from reportgen.errors import InputError, plain
 from reportgen.presenting.blocks import Branding, Document
 from reportgen.presenting.explorer import explorer_data, what_if_inputs, what_if_terms
+from reportgen.presenting.sections.method import inputs
 from reportgen.presenting.words import Words
 
 ASSETS = files("reportgen.templates")
@@ -23,6 +25,11 @@ def data_address(content: bytes | str, kind: str) -> str:
 
 def _font(weight: str, extension: str) -> str:
     return data_address((ASSETS / "fonts" / f"ReportSans-{weight}.{extension}").read_bytes(), f"font/{extension}")
+
+
+def _unbroken(text: str) -> Markup:
+    """A line that ended on a minus sign would turn a loss into a gain."""
+    return Markup(re.sub(r"−\S+", r'<span class="whole">\g<0></span>', str(escape(plain(text)))))
 
 
 def _finalize(value: Any) -> Any:
@@ -49,7 +56,7 @@ class Pages:
             "font": _font,
             "asset": lambda name: (ASSETS / re.sub(r"[^\w.]", "", name)).read_text("utf-8"),
         }
-        self.engine.filters["data_address"] = data_address
+        self.engine.filters |= {"data_address": data_address, "unbroken": _unbroken}
         for name in (BASE, "blocks.html"):
             self._guarded(self.engine.get_template, name)
 
@@ -66,6 +73,7 @@ class Pages:
             "explorer": explore
             and {"data": explorer_data(words), "inputs": what_if_inputs(words), "terms": what_if_terms(words)},
             "words": words,
+            "inputs": inputs(words.result),
         }
         return str(self._guarded(lambda: self.engine.get_template(ENTRY).render(variables)))
 

@@ -5,6 +5,7 @@ import re
 from reportgen.errors import plain
 from reportgen.presenting.blocks import PageOne, Table
 from reportgen.presenting.sections.certainty import changes, checks
+from reportgen.presenting.sections.method import MAX_SETTING, inputs
 from reportgen.presenting.sections.models import side_by_side
 from reportgen.presenting.words import Words
 
@@ -32,10 +33,8 @@ def markdown(words: Words, page: PageOne) -> str:
         text(note.text) for note in result.notes[:MAX_NOTES]
     ]
     parts.append("\n".join(f"- {note}" for note in notes))
-    inputs = ", ".join(f"{text(each.name)} `{each.sha256}`" for each in result.provenance.inputs[:MAX_NOTES])
-    parts.append(
-        f"{text(page.dateline)} · reportgen {result.provenance.version} · SHA-256 of {inputs} · settings in report.json"
-    )
+    given = " · ".join(f"{name}: {value[:MAX_SETTING]}" for name, value in inputs(result).rows)
+    parts.append(text(f"{page.dateline} · {given}"))
     return "\n\n".join(parts) + "\n"
 
 

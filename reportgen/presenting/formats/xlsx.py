@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 from datetime import datetime
 from math import prod
 from typing import Any
@@ -12,6 +13,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from reportgen.errors import plain
 from reportgen.presenting.blocks import Chart, Document, Table
 from reportgen.presenting.figures import Shown
+from reportgen.presenting.sections.method import inputs
 from reportgen.presenting.sections.money import line_name
 from reportgen.presenting.words import Words, sentence
 
@@ -84,6 +86,7 @@ def workbook(words: Words, document: Document) -> bytes:
         table = block.table if isinstance(block, Chart) else block
         if isinstance(table, Table) and table.sheet:
             _table(book, table)
+    _table(book, replace(inputs(words.result), sheet="Inputs"))
     book.book.close()
     return out.getvalue()
 

@@ -9,7 +9,7 @@ from reportgen.presenting.words import Words
 from reportgen.result import Result
 from reportgen.settings.schema import ModelSpec
 
-MAX_SETTING = 400  # characters; report.json holds every one whole
+MAX_SETTING = 600  # characters
 
 
 def section(words: Words) -> Section:
@@ -30,13 +30,21 @@ def section(words: Words) -> Section:
         f"{rule} {honest} Ranges compare two rules on the same rows, and allow for rare events that the rows may "
         "not have shown. Training rows give fit statistics and nothing else."
     )
+    return Section("method", "Method", "Every figure can be recounted from these inputs", [Text(text), inputs(result)])
+
+
+def inputs(result: Result) -> Table:
     rows = [list(row) for row in taken(result)]
     rows += [[f"SHA-256 of {each.name}", each.sha256] for each in result.provenance.inputs]
-    given = result.settings.model_dump(exclude_defaults=True, exclude={"data": {"models", "path", "actual", "event"}})
-    rows += [[f"[{name}]", _inline(table)[1:-1][:MAX_SETTING]] for name, table in given.items() if table]
+    shown_above = {"models", "path", "actual", "event", "partition", "count", "weight", "id"}
+    given = result.settings.model_dump(exclude_defaults=True, exclude={"data": shown_above, "report": {"commentary"}})
+    rows += [[f"[{name}]", _shortened(_inline(table)[1:-1])] for name, table in given.items() if table]
     rows.append(["Version", f"reportgen {result.provenance.version}"])
-    table = Table("Inputs and settings", [], rows, left=2, sheet="Inputs")
-    return Section("method", "Method", "Every figure can be recounted from these inputs", [Text(text), table])
+    return Table("Inputs and settings", [], rows, left=2)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= MAX_SETTING else f"{text[:MAX_SETTING]}… (whole in report.json)"
 
 
 def _inline(value: Any) -> str:
@@ -73,5 +81,6 @@ def taken(result: Result) -> Iterator[tuple[str, str]]:
 
 def _model(name: str, spec: ModelSpec, converted: bool) -> str:
     parts = [column for column in spec.columns if column != name] + [f"in {spec.path}"] * bool(spec.path)
+    parts += [f"held at {spec.cutoff!r}"] * (spec.cutoff is not None) + ["low scores first"] * (spec.direction == "low")
     parts += ["a confidence in the predicted label, turned into the event’s chance"] * converted
     return f"{name} ({', '.join(parts)})" if parts else name

@@ -186,8 +186,8 @@ def _head(source: Source, encoding: str | None) -> tuple[str, str]:
     if not encoding or text.count("\0") > 1 + len(text) / 1000:
         raise InputError(f"{source.name} is neither text nor a Parquet, Excel or SAS table. If it is text: {_ENCODE}")
     end = max(text.rfind("\n"), text.rfind("\r")) + 1
-    if cut and not end:
-        raise _broken(source.name, 1, f"the limit is {limits.MAX_LINE:,} bytes")
+    if cut and len(text) - end > len(text) // 2:
+        raise _broken(source.name, len(text[:end].splitlines()) + 1, f"the limit is {limits.MAX_LINE:,} bytes")
     return text[:end] if cut else text, encoding
 
 
