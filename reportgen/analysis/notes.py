@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.analysis.contest import Contest
+from reportgen.analysis.kinds.ranked import Ranked
 from reportgen.analysis.problem import Problem
 from reportgen.analysis.sample import outcome_of
 from reportgen.analysis.terms import ACT, CELLS, EVENT
@@ -74,6 +75,8 @@ def _promise(contest: Contest, models: dict[str, Model]) -> Iterator[Note]:
     problem = contest.problem
     nothing = contest.naive[problem.naive_names[(*problem.terms.idle, 0)[0]]]
     for name, model in models.items():
+        if isinstance(contest.kind, Ranked) and contest.kind.is_rule(name):
+            continue  # a business rule promises nothing
         gap = abs((model.profit if model.promised_profit is None else model.promised_profit) - model.profit)
         if gap > max(PROMISE * abs(model.profit - float(problem.prices.profit(nothing.ledger))), 1e-9 * problem.stake):
             noise = problem.comparer.noise(contest.entries[name].play, nothing)

@@ -127,14 +127,17 @@ class Figures:
     def date(self, moment: str) -> str:
         return dates.format_date(datetime.fromisoformat(moment), "medium", self.locale)
 
-    def adding_up(self, parts: Sequence[float]) -> list[Shown]:
+    def rounded_parts(self, parts: Sequence[float]) -> list[float]:
         """The parts, rounded so that they add up to their rounded total: the largest remainders go up."""
         scaled = [part * 10**self.digits for part in parts]
         whole = [math.floor(part + 1e-7) for part in scaled]
         short = round(round(sum(parts), self.digits) * 10**self.digits) - sum(whole)
         for place in sorted(range(len(parts)), key=lambda place: whole[place] - scaled[place])[: max(short, 0)]:
             whole[place] += 1
-        shown = [self.money(part / 10**self.digits) for part in whole]
+        return [part / 10**self.digits for part in whole]
+
+    def adding_up(self, parts: Sequence[float]) -> list[Shown]:
+        shown = map(self.money, self.rounded_parts(parts))
         return [Shown(text, part, "money", text.digits) for text, part in zip(shown, parts, strict=True)]
 
 

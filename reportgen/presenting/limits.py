@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from reportgen.presenting.figures import Shown, decimals_for
-from reportgen.presenting.words import Words
+from reportgen.presenting.words import OF_TODAYS, Words
 from reportgen.result import Limit
 
 
@@ -45,7 +45,7 @@ def edge(words: Words, limit: Limit, value: float) -> Shown:
 def holds_while(words: Words, limit: Limit) -> str:
     low, high = (None if side is None else edge(words, limit, side) for side in (limit.low, limit.high))
     if low and high:
-        return f"between {low} and {high}"
+        return f"between {low.removesuffix(OF_TODAYS)} and {high}"
     return f"over {low}" if low else f"under {high}" if high else "at any value"
 
 

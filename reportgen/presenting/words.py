@@ -7,6 +7,7 @@ from reportgen.presenting.figures import Figures, Shown, decimals_for
 from reportgen.result import Amount, Model, Range, Result
 from reportgen.settings.labels import truth
 
+OF_TODAYS = " of today’s"
 _PREPOSITIONS = ("to", "on", "for", "at", "with", "from", "of", "in", "into")
 _GIVING = ("send", "give", "offer", "mail", "email", "e-mail", "make", "show", "grant", "post", "text", "lend", "sell")
 _PLURALS = {"person": "people", "child": "children", "man": "men", "woman": "women", "staff": "staff"}
@@ -98,7 +99,8 @@ class Words:
 
     def outcome(self, label: str) -> str:
         """A class, with its column where the label alone says nothing."""
-        return f"{self.result.settings.data.actual} = {label}" if truth(label) or label.isdigit() else label
+        bare = all(truth(each) or each.isdigit() for each in self.result.classes)
+        return f"{self.result.settings.data.actual} = {label}" if bare else label
 
     @property
     def event(self) -> str:
@@ -213,7 +215,7 @@ class Words:
         """An amount's own value, or another on its scale."""
         value = amount.value if value is None else value
         if amount.column:
-            return Shown(f"{self.figures.percent(value)} of today’s", value, "percent")
+            return Shown(self.figures.percent(value) + OF_TODAYS, value, "percent")
         if amount.role in ("success_rate", "event_rate"):
             return self.figures.percent(value)
         return self.figures.price(value)

@@ -60,7 +60,7 @@ def _tornado(words: Words, found: list[Room]) -> Chart:
     return Chart(
         title if least <= 10 else "No one amount changes the advice",
         "Where the rule, held as it is, still counts more profit than every rule without a model",
-        Bars(Axis(ticks, "Change from what is assumed"), bars, rule=0),
+        Bars(Axis(ticks, "Change from what is assumed"), bars, 20 if len(bars) < 6 else 14, rule=0),
         Table(title, ["Amount", "Assumed", "The advice holds"], rows, sheet="Limits"),
     )
 

@@ -3,6 +3,7 @@
 from math import prod
 
 from reportgen.presenting.blocks import Block, Section, Table, Text
+from reportgen.presenting.figures import Shown
 from reportgen.presenting.words import Words, sentence
 from reportgen.result import Line
 
@@ -12,10 +13,9 @@ MAX_COLUMNS = 6
 
 def section(words: Words) -> Section:
     result, best, money = words.result, words.result.best, words.figures.money
-    gained, net = (
-        round(value, words.figures.digits) for value in (sum(max(each, 0) for each in best.money), best.profit)
-    )
-    heading = f"With {words.verdict.model}, gains of {money(gained)} meet costs of {money(gained - net)}"
+    parts = words.figures.rounded_parts([*best.money, -best.fixed_cost, -best.model_cost])
+    gains, costs = (money(sum(max(sign * part, 0) for part in parts)) for sign in (1, -1))
+    heading = f"With {words.verdict.model}, gains of {gains} meet costs of {costs}"
     rule = (
         f"gives each {words.case} the decision of highest expected profit"
         if result.kind == "nominal"
@@ -83,10 +83,11 @@ def _statement(words: Words) -> Table:
     entries += [([name, "", ""], -cost) for name, cost in once.items() if cost]
     amounts = figures.adding_up([money for _, money in entries])
     rows = [[*cells, amount] for (cells, _), amount in zip(entries, amounts, strict=True)]
-    rows.append(["Counted profit", "", "", figures.money(best.profit)])
+    total = sum(figures.rounded_parts([money for _, money in entries]))  # on a half, the two may round apart
+    rows.append(["Counted profit", "", "", Shown(figures.money(total), best.profit, "money", figures.digits)])
     strong = [len(rows) - 1]
     if best.optimism:
-        luck = round(best.expected_profit, figures.digits) - round(best.profit, figures.digits)
+        luck = round(best.expected_profit, figures.digits) - total
         rows.append(["Allowance for picking the best rule on these same rows", "", "", figures.money(luck)])
         rows.append(["Expected profit", "", "", figures.money(best.expected_profit)])
         strong.append(len(rows) - 1)

@@ -245,7 +245,9 @@ def _segments(words: Words) -> Iterator[Table]:
             for (label, each), profit in zip(ordered, profits, strict=True)
         ]
         losing = [label for label, each in ordered if each.loses]
-        title = f"By {column}: the rule loses money beyond noise in {listed(losing) or 'no segment'}"
+        title = f"By {column}: " + (
+            f"the rule loses money in {listed(losing)}" if losing else "none clearly loses money"
+        )
         note = "Before one-off costs."
         note += " Each segment’s effect is measured on its own rows, so they need not add up." * (
             words.result.kind == "uplift"
