@@ -22,6 +22,7 @@ from tables import CLEAN, FLAGS, scored
 
 import reportgen
 from reportgen.reading import limits
+from reportgen.reading.formats import pieces
 
 PROFIT = {"tp": 10, "fp": -4}
 TABLE = pd.read_csv(io.StringIO(CLEAN))
@@ -370,6 +371,18 @@ def test_limits_refuse_before_the_work(command, monkeypatch):
     assert "unpacks to more" in command(f"build s.gz {FLAGS}", s_gz=gzip.compress(many.encode())).said
     monkeypatch.setattr(limits, "memory_at_hand", lambda: 10_000_000)
     assert "count column" in command(f"build s.csv {FLAGS}", s_csv=many).said
+
+
+@pytest.mark.parametrize("gap", ["", ",,\n"])
+def test_a_file_read_in_pieces_loses_no_row(folder, monkeypatch, gap):
+    monkeypatch.setattr(pieces, "PIECE", 1000)
+    monkeypatch.setattr(pieces, "MAX_LINE", 100)
+    table = scored(rows=3000, digits=5)[0][["y", "a", "b"]]
+    lines = text(table).splitlines(keepends=True)
+    (folder / "s.csv").write_text("".join(["Title\n", *lines[:2000], gap, *lines[2000:]]))
+    assert figures(reportgen.analyze("s.csv", profit=PROFIT).to_dict()) == figures(
+        reportgen.analyze(table, profit=PROFIT).to_dict()
+    )
 
 
 def test_thousands_of_unused_columns(command):

@@ -42,6 +42,13 @@ class Curve:
                 tally[stratum, feature] = (count if sums is None else sums[count]) * self.sample.scale[stratum]
         return tally
 
+    def along(self, positions: Array, read: Callable[[Array], Array]) -> Array:
+        """A figure of the tally at each of very many whole positions."""
+        found = np.empty(len(positions))
+        for part in chunks(len(positions)):
+            found[part] = read(self.tally(positions[part]))
+        return found
+
     def tie(self, positions: ArrayLike) -> tuple[Array, Array, Array]:
         """The run of equal scores that each position ends in: its start, its end and the share of it taken."""
         keys = self.keys[np.maximum(np.ceil(positions).astype(np.intp) - 1, 0)]

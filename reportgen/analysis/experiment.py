@@ -8,7 +8,6 @@ from reportgen.analysis.arrays import ratio
 from reportgen.analysis.curve import Curve
 from reportgen.analysis.prices import CONTROL, TREATED
 from reportgen.analysis.sample import Sample, outcome_of
-from reportgen.analysis.tuning import along
 from reportgen.dataset import Array
 from reportgen.result import Experiment
 
@@ -73,7 +72,7 @@ class Qini:
     def area(self, curve: Curve) -> float:
         """Between the Qini curve and the random line."""
         positions = np.r_[0, curve.steps]
-        x, y = along(curve, positions, lambda tally: tally[:, 0].sum(0)), along(curve, positions, self.heights)
+        x, y = curve.along(positions, lambda tally: tally[:, 0].sum(0)), curve.along(positions, self.heights)
         return float(np.trapezoid(y, x) - x[-1] * y[-1] / 2)
 
     def perfect_area(self, sample: Sample) -> float:

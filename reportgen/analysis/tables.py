@@ -13,7 +13,7 @@ from reportgen.analysis.arrays import first_best, ratio
 from reportgen.analysis.hull import upper_hull
 from reportgen.analysis.prices import ledger_of
 from reportgen.analysis.terms import ACT, REST
-from reportgen.analysis.tuning import Tuning, along
+from reportgen.analysis.tuning import Tuning
 from reportgen.dataset import Array
 
 TOP_SHARES = (0.05, 0.1, 0.2, 0.3, 0.5)
@@ -109,7 +109,7 @@ class Tables:
         chances = min(low * self.sign, high * self.sign) >= 0 and max(low * self.sign, high * self.sign) <= 1
         even = np.arange(51) / 50 * self.sign if chances else np.linspace(low, high, 31)
         if curve is not self.tuning.chosen or self.tuning.problem.cap.policy.has_cap:
-            peak = first_best(along(curve, curve.steps, self.tuning.prices.gain), self.tuning.problem.stake)
+            peak = first_best(curve.along(curve.steps, self.tuning.prices.gain), self.tuning.problem.stake)
             marks = [*marks, float(curve.cutoff(curve.steps[peak]))]
         return np.unique(np.r_[np.inf, curve.cutoff(curve.top(_DRAWN_SHARES)), even, marks, lowest])[::-1]
 
@@ -131,7 +131,7 @@ class Tables:
         edges, inner = curve.at(positions[[0, -1]]), positions[1:-1].astype(np.intp)
 
         def read(figure: Callable[[Array], Array]) -> Array:
-            return np.asarray(np.r_[figure(edges)[0], along(curve, inner, figure), figure(edges)[1]])
+            return np.asarray(np.r_[figure(edges)[0], curve.along(inner, figure), figure(edges)[1]])
 
         places, thinned = upper_hull(
             read(lambda tally: tally[:, 0].sum(0)), read(lambda tally: wanted * np.nan_to_num(self.events(tally)))

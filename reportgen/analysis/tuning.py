@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.analysis.arrays import chunks, first_best
+from reportgen.analysis.arrays import first_best
 from reportgen.analysis.caps import Cap
 from reportgen.analysis.crossfit import Blocks, Candidates, shortlist
 from reportgen.analysis.curve import Curve
@@ -17,14 +17,6 @@ from reportgen.analysis.plays import Play
 from reportgen.analysis.prices import ledger_of
 from reportgen.analysis.problem import Problem
 from reportgen.dataset import Array, Rows
-
-
-def along(curve: Curve, positions: Array, read: Callable[[Array], Array]) -> Array:
-    """A figure of the tally at each of very many whole positions."""
-    found = np.empty(len(positions))
-    for part in chunks(len(positions)):
-        found[part] = read(curve.tally(positions[part]))
-    return found
 
 
 class Tuning:
@@ -57,7 +49,7 @@ class Tuning:
     @cached_property
     def _gains(self) -> tuple[Array, Array]:
         stops = self._stops(self.chosen)
-        return stops, along(self.chosen, stops, self.prices.gain)
+        return stops, self.chosen.along(stops, self.prices.gain)
 
     def rules(self, cap: Cap | None = None) -> tuple[Array, Array]:
         """Every position worth trying on the chosen rows, fewest actions first, and what it gains over nobody."""

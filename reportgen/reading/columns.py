@@ -63,7 +63,7 @@ def column_of(
     locate: Callable[[int], tuple[str, str]],
     decimal: tuple[str | None, bool],
 ) -> Column:
-    blank = Column(name, file, use, np.zeros(len(cells), np.uint8), locate)
+    blank = Column(name, file, use, np.broadcast_to(np.uint8(0), len(cells)), locate)
     try:
         if use == "number":
             return replace(blank, values=_floats(cells, decimal))
@@ -100,6 +100,8 @@ def _array(cells: pa.ChunkedArray, dtype: type) -> Array:
     parts = [
         chunk.to_numpy(False) if chunk.null_count else np.from_dlpack(chunk) for chunk in cells.chunks if len(chunk)
     ]
+    if len(parts) == 1:
+        return np.asarray(parts[0], dtype)
     return np.concatenate([np.empty(0, dtype), *parts], dtype=dtype, casting="unsafe")
 
 
@@ -121,6 +123,6 @@ def _labels(cells: pa.ChunkedArray) -> tuple[Array, pa.Array]:
         plain = pa.types.is_primitive(cells.type) and not pa.types.is_null(cells.type)
         cells = (cells if plain else as_text(cells)).dictionary_encode(null_encoding="encode")
     cells = cells.unify_dictionaries()
-    codes = _array(pa.chunked_array([chunk.indices for chunk in cells.chunks], cells.type.index_type), np.int32)
     labels = as_text(pa.chunked_array([cells.chunks[0].dictionary]))
-    return codes.astype(np.uint8) if len(labels) < 256 else codes, labels
+    indices = pa.chunked_array([chunk.indices for chunk in cells.chunks], cells.type.index_type)
+    return _array(indices, np.uint8 if len(labels) < 256 else np.int32), labels

@@ -185,7 +185,7 @@ def _digest(frame: Frame) -> str:
     """Of the columns that were read from a table in memory."""
     digest = hashlib.sha256()
     for column in sorted(frame.columns, key=lambda column: (column.name, column.use)):
-        if column.use != "id":
+        if column.use != "id" and not column.fault:
             digest.update(repr((column.name, column.labels)).encode())
             digest.update(column.values.data)
     return digest.hexdigest()

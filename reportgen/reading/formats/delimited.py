@@ -16,6 +16,7 @@ from reportgen.errors import InputError
 from reportgen.reading import limits
 from reportgen.reading.columns import Use
 from reportgen.reading.formats.header import MAX_TITLE_ROWS, find_header, is_blank
+from reportgen.reading.formats.pieces import read_in_pieces
 from reportgen.reading.formats.table import PREVIEW_ROWS, Table
 from reportgen.reading.numbers import decimal_marks
 from reportgen.reading.source import BLOCK, Source
@@ -59,7 +60,8 @@ class Delimited(Table):
         return f"line {next(islice((line for line, cells in self._records() if not is_blank(cells)), row, None))}"
 
     def cells(self, uses: dict[int, set[Use]]) -> dict[int, pa.ChunkedArray]:
-        limits.refuse_too_many(self.name, self.path.stat().st_size / self._line_length, len(uses))
+        rows = int(self.path.stat().st_size / self._line_length)
+        limits.refuse_too_many(self.name, rows, len(uses))
         numeric = [place for place in uses if "number" in uses[place]]
         marks = decimal_marks(cell for place in numeric for cell in self.preview(place)[:25])
         self.decimal = marks.pop() if len(marks) == 1 else "." if not marks and self.separator == "," else None
@@ -69,7 +71,9 @@ class Delimited(Table):
         decimal = self._fixed_decimal or self.decimal
         floats = {place: pa.float64() for place in uses if uses[place] == {"number"} and decimal}
         try:
-            table = self._read(texts | floats, decimal or ".")
+            parse = partial(self._read, texts | floats, decimal or ".")
+            whole = self._quoted or self.encoding != "utf_8"
+            table = parse() if whole else read_in_pieces(self.path, parse, rows)
         except (pa.ArrowInvalid, UnicodeError):
             try:
                 table = self._read(texts, ".", invalid_row_handler=self._skip_if_blank)
@@ -82,14 +86,16 @@ class Delimited(Table):
             self._audit()
         return dict(zip(uses, self._without_blank_rows(table).columns, strict=True))
 
-    def _read(self, types: dict[int, pa.DataType], decimal: str, **parsing: Any) -> pa.Table:
+    def _read(
+        self, types: dict[int, pa.DataType], decimal: str, piece: Any = None, first: bool = True, **parsing: Any
+    ) -> pa.Table:
         names = [str(place) for place in range(len(self.header))]
         wide = self._line_length > 1000
         return arrow_csv.read_csv(
-            pa.OSFile(str(self.path)),
+            piece or pa.OSFile(str(self.path)),
             arrow_csv.ReadOptions(
                 column_names=names,
-                skip_rows=self.skipped,
+                skip_rows=self.skipped if first else 0,
                 encoding=self.encoding,
                 block_size=limits.MAX_LINE * (4 if wide else 1),
                 use_threads=not parsing and self.encoding == "utf_8",  # Arrow's threads must not call Python
