@@ -33,7 +33,8 @@ def test_page_one_holds_the_headline_figures_and_weasyprint_logs_nothing(example
     report = reportgen.analyze(examples / f"{example}.toml")
     with caplog.at_level(logging.WARNING, "weasyprint"):
         report.write(tmp_path)
-    assert caplog.records == []
+    # WeasyPrint also asks for HarfBuzz-Subset where that is missing, which is no fault of the document.
+    assert [message for message in caplog.messages if "HarfBuzz-Subset" not in message] == []
     first, second, *_ = pages_of(tmp_path / "report.pdf")
     verdict = report.result.verdict.versus_champion or report.result.verdict
     printed = [float(found.replace(",", "")) for found in re.findall(r"[$€]([\d,]+)", first)]
