@@ -393,3 +393,10 @@ def test_thousands_of_unused_columns(command):
 def test_a_dropped_row_goes_for_every_model():
     result = reportgen.analyze(TABLE.assign(b=P.mask(P == 0.7)), missing="drop", profit=PROFIT).result
     assert (result.cases, result.models["m"].fit["all"].auc, result.provenance.rows_dropped) == (5, 1, 1)
+
+
+def test_invisible_characters_make_no_new_segment(command):
+    labels = ["region", "North", "North\0", "\u200bNorth", "South", "South\ufeff", "South"]
+    table = "".join(f"{line},{label}\n" for line, label in zip(CLEAN.splitlines(), labels, strict=True))
+    found = command(f"build s.csv {FLAGS} --segments region", s_csv=table).report["models"]["m"]["segments"]["region"]
+    assert {label: each["cases"] for label, each in found.items()} == {"North": 3, "South": 3}

@@ -4,13 +4,14 @@ import re
 import unicodedata
 
 _WHOLE = re.compile(r"([+-]?\d+)[.,]0+")
+_INVISIBLE = str.maketrans("", "", "\0\u200b\ufeff")
 _TRUTH = dict.fromkeys(("1", "true", "yes", "y", "t", "wahr", "vrai", "verdadero", "ja", "oui"), "1")
 _TRUTH |= dict.fromkeys(("0", "false", "no", "n", "f", "falsch", "faux", "falso", "nein", "non"), "0")
 
 
 def tidy(text: str) -> str:
     """A label as it is shown: without stray spaces, or the quotes that a space after a separator leaves."""
-    text = " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\u200b", "").split())
+    text = " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == '"' else text
 
 
