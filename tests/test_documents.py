@@ -14,6 +14,7 @@ from tables import analyzed, counted, scored
 import reportgen
 from reportgen.presenting.figures import Figures
 from reportgen.presenting.headline import headline
+from reportgen.presenting.page_one import page_one
 from reportgen.presenting.words import Words
 from reportgen.settings.schema import Style
 
@@ -99,6 +100,16 @@ def test_a_model_that_overtakes_the_pick_on_the_test_rows_is_not_called_within_n
     faded = table.assign(a=table.a.where(table.part != "test", table.a[::-1].to_numpy()))
     words = Words(analyzed(faded, settings, partition="part"))
     assert (words.verdict.model, words.within_noise, words.clearly_ahead) == ("a", [], ["b"])
+
+
+def test_page_one_does_not_pass_a_challengers_profit_off_as_the_kept_champions(tmp_path):
+    table, settings = scored()
+    settings |= {"models": {"new": "a", "old": {"column": "a", "cutoff": 0.4}}, "policy": {"champion": "old"}}
+    reportgen.analyze(table, **settings).write(tmp_path, "json")
+    report = reportgen.analyze(table, previous=tmp_path / "report.json", **settings)
+    assert (report.result.verdict.model, report.result.verdict.keep_champion) == ("new", True)
+    facts = {fact.value: fact.label for fact in page_one(Words(report.result)).facts}
+    assert facts["Since last run"].startswith("The best model’s profit")
 
 
 def test_a_minus_sign_stays_with_its_amount(tmp_path):

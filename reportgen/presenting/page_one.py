@@ -106,7 +106,8 @@ def _facts(words: Words) -> list[KeyFigure]:
             words.figures.price(float(f"{run.expected_per_case:.3g}"))
             for run in (result.changes.before, result.changes.now)
         )
-        facts["Since last run"] = f"Profit for each {words.case} went from {before} to {now}."
+        whose = "Profit" if advised else "The best model’s profit"
+        facts["Since last run"] = f"{whose} for each {words.case} went from {before} to {now}."
     return [KeyFigure(name, text) for name, text in facts.items() if text]
 
 

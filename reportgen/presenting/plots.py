@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from reportgen.errors import plain
 from reportgen.presenting.blocks import Chart, Table
@@ -84,7 +84,6 @@ def line_chart(
     spec = Lines(
         axis(words, x, xs, 4 if width == HALF else 10), axis(words, y, ys, 5), lines, width, mark=mark, rule=rule
     )
-    spec = spec if width == HALF else replace(spec, height=175)
     named = [line for line in lines if line.label and line.points and line.tone not in ("naive", "light")]
     return Chart(title, y.title, spec, _behind(words, title, x, y, named))
 

@@ -17,7 +17,7 @@ def section(words: Words) -> Section:
     verdict, result = words.verdict, words.result
     naive = words.naive(verdict.naive)
     heading = {
-        "model": f"The gain over {naive} is at least {words.about(verdict.low)}",
+        "model": f"The gain over {naive} should exceed {words.about(verdict.low)}",
         "naive": f"No model is shown to beat {naive}",
         "inconclusive": f"The model could lose {words.about(-verdict.low)}, or gain {words.about(verdict.high)}",
     }[verdict.outcome]
