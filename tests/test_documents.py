@@ -112,6 +112,20 @@ def test_page_one_does_not_pass_a_challengers_profit_off_as_the_kept_champions(t
     assert facts["Since last run"].startswith("The best model’s profit")
 
 
+def test_many_alike_notes_share_a_line_and_crowd_out_no_other(tmp_path):
+    table, settings = scored(rows=3000)
+    backwards = {f"back{k:02}": 1 - table.a for k in range(25)}
+    decisions = {"approve": {0: 3, 1: -7}, "decline": {0: 0, 1: 0}}
+    changes = {"models": ["a", *backwards], "profit": {"decisions": decisions}}
+    report = reportgen.analyze(table.assign(**backwards), **settings | changes)
+    report.write(tmp_path, "md")
+    written = (tmp_path / "report.md").read_text("utf-8")
+    assert sum(note.code == "backwards" for note in report.result.notes) == 25
+    assert written.count("backwards") == 3
+    assert "The same goes for back03, back04, back05 and 19 others" in written
+    assert "approved in the past" in written
+
+
 def test_a_minus_sign_stays_with_its_amount(tmp_path):
     table = {"y": [1, 0, 0], "m": [0.1, 0.1, 0.005], "n": [100, 900, 30]}
     page = (

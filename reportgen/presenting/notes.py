@@ -1,11 +1,13 @@
 """The words of each note and check."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 from reportgen.presenting.figures import decimals_for
 from reportgen.presenting.words import Words, listed
 from reportgen.result import Check, Note, Result
 
+MAX_ALIKE = 3
 _MEASURES = {"auc": "AUC", "r2": "R²", "qini": "Qini"}
 
 
@@ -76,6 +78,18 @@ _WORDING: dict[str, Callable[[Words, Note], str]] = {
         f"The rows that {note.names[0]} picks lack a treated or a control group, so only their cost is counted."
     ),
 }
+
+
+def note_texts(words: Words) -> list[str]:
+    """For a page. Of many notes with one code, the advised model's comes first, and the last few share a line."""
+    texts = []
+    for _, group in groupby(words.result.notes, lambda note: note.code):
+        alike = sorted(group, key=lambda note: note.names[:1] != [words.advised])
+        rest = alike[MAX_ALIKE:] if len(alike) > MAX_ALIKE + 1 else []
+        texts += [note.text for note in alike[: len(alike) - len(rest)]]
+        if rest:
+            texts.append(f"The same goes for {listed([note.names[0] for note in rest])}: see report.json.")
+    return texts
 
 
 def with_worded_notes(result: Result) -> Result:

@@ -4,12 +4,13 @@ import re
 
 from reportgen.errors import plain
 from reportgen.presenting.blocks import PageOne, Table
+from reportgen.presenting.notes import note_texts
 from reportgen.presenting.sections.certainty import changes, checks
 from reportgen.presenting.sections.method import MAX_SETTING, inputs
 from reportgen.presenting.sections.models import side_by_side
 from reportgen.presenting.words import Words
 
-MAX_ROWS, MAX_NOTES = 25, 12
+MAX_ROWS = 25
 
 
 def text(value: str) -> str:
@@ -29,9 +30,8 @@ def markdown(words: Words, page: PageOne) -> str:
     parts.append(" · ".join(f"**{text(each.value)}** {text(each.label)}" for each in page.figures))
     parts += map(text, filter(None, [page.commentary]))
     parts += (_table(table) for table in (checks(words), side_by_side(words), changes(words)) if table)
-    notes = [f"**{each.value}:** {text(each.label)}" for each in page.facts] + [
-        text(note.text) for note in result.notes[:MAX_NOTES]
-    ]
+    notes = [f"**{each.value}:** {text(each.label)}" for each in page.facts]
+    notes += map(text, note_texts(words))
     parts.append("\n".join(f"- {note}" for note in notes))
     given = " · ".join(f"{name}: {value[:MAX_SETTING]}" for name, value in inputs(result).rows)
     parts.append(text(f"{page.dateline} · {given}"))

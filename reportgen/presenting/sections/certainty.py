@@ -6,7 +6,7 @@ from reportgen.errors import plain
 from reportgen.presenting.blocks import Block, Bullets, Chart, Section, Table, Text
 from reportgen.presenting.charts.specs import Axis, Bar, Bars
 from reportgen.presenting.limits import Room, holds_while, rooms
-from reportgen.presenting.notes import check_text
+from reportgen.presenting.notes import check_text, note_texts
 from reportgen.presenting.words import Words, sentence
 
 MAX_BARS = 12
@@ -33,7 +33,7 @@ def section(words: Words) -> Section:
         blocks.append(_scenarios(words))
     blocks += filter(None, (checks(words), changes(words)))
     if result.notes:
-        blocks.append(Bullets("Notes", [note.text for note in result.notes]))
+        blocks.append(Bullets("Notes", note_texts(words)))
     return Section("certainty", "How sure", heading, blocks)
 
 
