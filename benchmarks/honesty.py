@@ -1,4 +1,4 @@
-"""Score the verdicts against a known truth, for weights, per-row amounts, budgets and every kind of problem.
+"""Score the verdicts against a known truth, for weights, per-row amounts, budgets, champions and every kind.
 
     python benchmarks/honesty.py [WORLD ...] [--trials 1000] [--seed 0]
 
@@ -29,6 +29,7 @@ class World:
     picks: np.ndarray | None = None  # each case's chance of being sampled
     cap: float = 1  # the share that may be acted on
     decisions: dict = field(default_factory=dict)  # of each nominal model
+    merits: dict = field(default_factory=dict)  # what cutoffs apply to, where that is not the score
 
 
 def sigmoid(logit):
@@ -61,11 +62,35 @@ def weights(rng):
     return world
 
 
-def amounts(rng):
+def amounts(rng, known=False):
     value = rng.lognormal(2, 0.8, POPULATION)
     world = binary(rng, value=value)
     draw = world.draw
     world.draw, world.settings = lambda cases: draw(cases) | {"v": value[cases]}, {"profit": {"value": "v", "cost": 1}}
+    if known:
+        world.settings |= {"policy": {"amounts_known": True}}
+        world.merits = {name: scores * value - 1 + 1e-9 for name, scores in world.scores.items()}
+    return world
+
+
+def oversampled(rng):
+    """Events are drawn five times as often as they occur, and `event_rate` undoes that."""
+    world = binary(rng)
+    event = world.draw(np.arange(POPULATION))["actual"]
+    world.worth, world.draw = acting(10.0 * event - 1), lambda cases: {"actual": event[cases]}
+    world.picks = (1 + 4 * event) / (1 + 4 * event).sum()
+    world.settings |= {"population": {"event_rate": event.mean()}}
+    return world
+
+
+def champion(rng, name, held=True, apart=None):
+    """One of the models is in use today. With `apart`, the others are copies of the best that differ by so much."""
+    world = binary(rng)
+    if apart:
+        logit = np.log(world.scores["m0"] / (1 - world.scores["m0"]))
+        world.scores |= {f"m{k}": sigmoid(logit + rng.normal(0, apart, POPULATION)) for k in range(1, 5)}
+    models = {each: {"column": each} | ({"cutoff": 0.11} if held and each == name else {}) for each in world.scores}
+    world.settings |= {"models": models, "policy": {"champion": name}}
     return world
 
 
@@ -122,7 +147,14 @@ def nominal(rng):
 WORLDS = {
     "weights": weights,
     "amounts": amounts,
+    "amounts-known": lambda rng: amounts(rng, known=True),
+    "oversampled": oversampled,
     "budget": budget,
+    "champion-best": lambda rng: champion(rng, "m0"),
+    "champion-weak": lambda rng: champion(rng, "m3"),
+    "champion-tuned": lambda rng: champion(rng, "m3", held=False),
+    "champion-twins": lambda rng: champion(rng, "m0", apart=0.1),
+    "champion-twins-tuned": lambda rng: champion(rng, "m0", held=False, apart=0.1),
     "uplift": uplift,
     "uplift-small": lambda rng: uplift(rng, rows=800),
     "uplift-amount": lambda rng: uplift(rng, amount=True),
@@ -138,25 +170,33 @@ def true_profit(world, name, cutoff):
     """For each case. A rule that would pass the cap on the population is held to it."""
     if world.decisions:
         return world.worth[world.decisions[name], np.arange(POPULATION)].mean()
-    acted = world.scores[name] >= (np.inf if cutoff is None else cutoff)
+    merit = world.merits.get(name, world.scores[name])
+    acted = merit >= (np.inf if cutoff is None else cutoff)
     if acted.mean() > world.cap:
-        acted = world.scores[name] >= np.quantile(world.scores[name], 1 - world.cap)
+        acted = merit >= np.quantile(merit, 1 - world.cap)
     return world.worth[-1] @ acted / POPULATION
 
 
 def measure(world, trials, rng):
-    naive, errors, records = world.worth.mean(1) * world.cap, [], []
+    naive, errors, leans, records = world.worth.mean(1) * world.cap, [], [], []
     for _ in range(trials):
         cases = rng.choice(POPULATION, world.rows, p=world.picks)
         table = {name: scores[cases] for name, scores in world.scores.items()} | world.draw(cases)
         result = reportgen.analyze(table, actual="actual", **{"models": list(world.scores)} | world.settings).result
         verdict, truth = result.verdict, true_profit(world, result.verdict.model, result.best.cutoff)
-        gain = (truth - naive[list(result.naive).index(verdict.naive)]) * result.cases
-        won = verdict.outcome == "model"
+        found, won = verdict, verdict.outcome == "model"
+        rival, best_rival = naive[list(result.naive).index(verdict.naive)], naive.max()
         errors.append(result.best.expected_profit / result.cases - truth)
-        covered = verdict.low - 1e-6 <= gain <= verdict.high + 1e-6
-        records.append([covered, gain < verdict.low - 1e-6, won and truth <= naive.max() + 1e-12, won])
-    return [np.mean(errors) / np.std(errors), *np.mean(records, axis=0)]
+        if today := result.settings.policy.champion:
+            if today == verdict.model:  # there is no gain over it to judge
+                continue
+            found, won = verdict.versus_champion, verdict.versus_champion.low > 0
+            rival = best_rival = true_profit(world, today, result.models[today].cutoff)
+        gain = (truth - rival) * result.cases
+        leans.append(found.gain - gain)
+        covered = found.low - 1e-6 <= gain <= found.high + 1e-6
+        records.append([covered, gain < found.low - 1e-6, won and truth <= best_rival + 1e-12, won])
+    return [*(np.mean(each) / np.std(each) for each in (errors, leans)), *np.mean(records, axis=0)]
 
 
 def main():
@@ -165,13 +205,12 @@ def main():
     parser.add_argument("--trials", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     options, short = parser.parse_args(), []
-    print("| World | Bias | Covered | Overstated | False wins | Wins |")
+    print("| World | Bias | Lean | Covered | Overstated | False wins | Wins |")
     for name in options.worlds:
         rng = np.random.default_rng(options.seed)
-        bias, covered, overstated, false_wins, wins = measure(WORLDS[name](rng), options.trials, rng)
-        print(
-            f"| {name} | {bias:+.2f} | {covered:.1%} | {overstated:.1%} | {false_wins:.1%} | {wins:.0%} |", flush=True
-        )
+        bias, lean, covered, overstated, false_wins, wins = measure(WORLDS[name](rng), options.trials, rng)
+        shares = f"{covered:.1%} | {overstated:.1%} | {false_wins:.1%} | {wins:.0%}"
+        print(f"| {name} | {bias:+.2f} | {lean:+.2f} | {shares} |", flush=True)
         if abs(bias) > MAX_BIAS or covered < MIN_COVERED or overstated > MAX_OVERSTATED or false_wins > MAX_FALSE_WINS:
             short.append(name)
     sys.exit(f"falls short in: {', '.join(short)}" if short else 0)
