@@ -10,6 +10,7 @@ import argparse
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,15 @@ class World:
     cap: float = 1  # the share that may be acted on
     decisions: dict = field(default_factory=dict)  # of each nominal model
     merits: dict = field(default_factory=dict)  # what cutoffs apply to, where that is not the score
+
+
+class Measured(NamedTuple):
+    bias: float
+    lean: float
+    covered: float
+    overstated: float
+    false_wins: float
+    wins: float
 
 
 def sigmoid(logit):
@@ -196,7 +206,7 @@ def measure(world, trials, rng):
         leans.append(found.gain - gain)
         covered = found.low - 1e-6 <= gain <= found.high + 1e-6
         records.append([covered, gain < found.low - 1e-6, won and truth <= best_rival + 1e-12, won])
-    return [*(np.mean(each) / np.std(each) for each in (errors, leans)), *np.mean(records, axis=0)]
+    return Measured(*(np.mean(each) / np.std(each) for each in (errors, leans)), *np.mean(records, axis=0))
 
 
 def main():

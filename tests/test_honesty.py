@@ -22,12 +22,12 @@ def test_noise_rarely_wins_and_its_expected_profit_is_unbiased():
     assert abs(np.mean(errors)) < 0.35 * np.std(errors) < np.mean(counted_errors) / 2
 
 
-@pytest.mark.parametrize("world", ["weights", "uplift-small", "regression"])
+@pytest.mark.parametrize("world", ["weights", "champion-weak", "uplift-small", "regression"])
 def test_the_range_covers_a_known_truth(world):
     bench, rng = runpy.run_path(str(ROOT / "benchmarks/honesty.py")), np.random.default_rng(0)
-    bias, covered, *_ = bench["measure"](bench["WORLDS"][world](rng), 50, rng)
-    assert abs(bias) < 0.45
-    assert covered >= 0.88
+    found = bench["measure"](bench["WORLDS"][world](rng), 50, rng)
+    assert abs(found.bias) < 0.45
+    assert found.covered >= 0.88
 
 
 def test_optimism_is_repeatable_and_the_same_for_every_tuned_model():
