@@ -41,6 +41,19 @@ class Measured(NamedTuple):
     false_wins: float
     wins: float
 
+    def __str__(self):
+        shares = f"{self.covered:.1%} | {self.overstated:.1%} | {self.false_wins:.1%} | {self.wins:.0%}"
+        return f"{self.bias:+.2f} | {self.lean:+.2f} | {shares}"
+
+    @property
+    def falls_short(self):
+        return (
+            abs(self.bias) > MAX_BIAS
+            or self.covered < MIN_COVERED
+            or self.overstated > MAX_OVERSTATED
+            or self.false_wins > MAX_FALSE_WINS
+        )
+
 
 def sigmoid(logit):
     return 1 / (1 + np.exp(-logit))
@@ -218,10 +231,9 @@ def main():
     print("| World | Bias | Lean | Covered | Overstated | False wins | Wins |")
     for name in options.worlds:
         rng = np.random.default_rng(options.seed)
-        bias, lean, covered, overstated, false_wins, wins = measure(WORLDS[name](rng), options.trials, rng)
-        shares = f"{covered:.1%} | {overstated:.1%} | {false_wins:.1%} | {wins:.0%}"
-        print(f"| {name} | {bias:+.2f} | {lean:+.2f} | {shares} |", flush=True)
-        if abs(bias) > MAX_BIAS or covered < MIN_COVERED or overstated > MAX_OVERSTATED or false_wins > MAX_FALSE_WINS:
+        found = measure(WORLDS[name](rng), options.trials, rng)
+        print(f"| {name} | {found} |", flush=True)
+        if found.falls_short:
             short.append(name)
     sys.exit(f"falls short in: {', '.join(short)}" if short else 0)
 

@@ -85,9 +85,11 @@ def note_texts(words: Words) -> list[str]:
     texts = []
     for _, group in groupby(words.result.notes, lambda note: note.code):
         alike = sorted(group, key=lambda note: note.names[:1] != [words.advised])
-        rest = alike[MAX_ALIKE:] if len(alike) > MAX_ALIKE + 1 else []
-        texts += [note.text for note in alike[: len(alike) - len(rest)]]
-        if rest:
+        texts += [note.text for note in alike[:MAX_ALIKE]]
+        rest = alike[MAX_ALIKE:]
+        if len(rest) == 1:
+            texts.append(rest[0].text)
+        elif rest:
             texts.append(f"The same goes for {listed([note.names[0] for note in rest])}: see report.json.")
     return texts
 

@@ -10,6 +10,7 @@ from reportgen.presenting.charts.canvas import GRID, INK, MUTED, Canvas, fitted,
 from reportgen.presenting.charts.specs import FULL, Axis, Bars, Lines, Tone
 
 SMALL = 7
+LINES_HEIGHT = 150
 _DASHES = ((), (4, 1.5), (1, 1.3), (6, 1.5, 1, 1.5), (2.2, 2.2))
 _STYLED = (
     "figure.",
@@ -85,7 +86,7 @@ def _bars(spec: Bars, palette: Palette) -> Canvas:
 
 
 def _lines(spec: Lines, palette: Palette) -> Canvas:
-    canvas, bottom, top = Canvas(spec.width, spec.height), 25, spec.height - (14 if spec.rule else 5)
+    canvas, bottom, top = Canvas(spec.width, LINES_HEIGHT), 25, LINES_HEIGHT - (14 if spec.rule else 5)
     drawn = [series for series in spec.series if series.points]
     labelled = [series for series in drawn if series.label]
     room = min(

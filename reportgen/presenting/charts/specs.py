@@ -29,7 +29,6 @@ class Lines:
     y: Axis
     series: list[Series]
     width: float = HALF
-    height: float = 150
     mark: tuple[float, float] | None = None
     rule: tuple[float, str] | None = None  # a labelled upright line
 
